@@ -1,0 +1,1 @@
+//! The flags that `check` and `fix` share.

@@ -1,0 +1,88 @@
+//! Applies a config's paths and levels to a finding.
+
+use std::collections::BTreeMap;
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+
+use super::{Config, RuleLevel};
+use crate::error::{Context, Result};
+use crate::finding::{Level, RuleInfo};
+use crate::source::is_under;
+
+/// A config, ready to answer questions about paths.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Policy {
+    pub config: Config,
+    /// The config file's folder, relative to the audit's root.
+    pub folder: String,
+    excluded: GlobSet,
+    overridden: Vec<GlobSet>,
+}
+
+impl Policy {
+    pub fn new(config: Config, folder: &str) -> Result<Self> {
+        let compile = |patterns: &[String]| glob_set(patterns).context(|| "bad path in the config".to_owned());
+        let excluded = compile(&config.exclude)?;
+        let overridden = config.overrides.iter().map(|entry| compile(&entry.paths)).collect::<Result<_>>()?;
+        Ok(Self { config, folder: folder.to_owned(), excluded, overridden })
+    }
+
+    /// A path as the config spells it; `None` outside its folder.
+    pub fn relative<'a>(&self, path: &'a str) -> Option<&'a str> {
+        is_under(path, &self.folder).then(|| path[self.folder.len()..].trim_start_matches('/'))
+    }
+
+    pub fn excludes(&self, path: &str) -> bool {
+        self.relative(path).is_some_and(|path| self.excluded.is_match(path))
+    }
+
+    /// The level to report at, or `None` where the rule is off. A setting replaces the rule's usual level and
+    /// caps its weaker cases, which it never raises: what a rule could not prove must not start to block.
+    pub fn level(&self, rule: &RuleInfo, found: Level, path: &str) -> Option<Level> {
+        let applies = |paths: &GlobSet| self.relative(path).is_some_and(|path| paths.is_match(path));
+        let overrides = self.config.overrides.iter().zip(&self.overridden).rev().filter(|(_, paths)| applies(paths));
+        let mut tables = overrides.map(|(entry, _)| &entry.rules).chain([&self.config.rules]);
+        match tables.find_map(|table| setting(table, rule)) {
+            None => Some(found),
+            Some(set) => set.level().map(|set| if found < rule.level { found.min(set) } else { set }),
+        }
+    }
+
+    /// Every level that the config gives `rule`, on any path.
+    pub fn settings(&self, rule: &RuleInfo) -> impl Iterator<Item = RuleLevel> {
+        let tables = self.config.overrides.iter().map(|entry| &entry.rules).chain([&self.config.rules]);
+        tables.filter_map(move |table| setting(table, rule))
+    }
+}
+
+/// The most specific entry wins: a code or name over a prefix.
+fn setting(table: &BTreeMap<String, RuleLevel>, rule: &RuleInfo) -> Option<RuleLevel> {
+    table
+        .iter()
+        .filter(|(word, _)| rule.is_selected_by(word))
+        .max_by_key(|(word, _)| word.len())
+        .map(|(_, level)| *level)
+}
+
+/// A pattern also matches all that lies below it, and may be typed as on Windows.
+pub(crate) fn glob_set(patterns: &[String]) -> Result<GlobSet, globset::Error> {
+    let mut set = GlobSetBuilder::new();
+    for pattern in patterns {
+        let pattern = pattern.replace('\\', "/");
+        let pattern = pattern.trim_start_matches("./").trim_matches('/');
+        let anywhere = if !pattern.contains('/') && pattern.contains('*') { "**/" } else { "" };
+        for glob in [format!("{anywhere}{pattern}"), format!("{anywhere}{pattern}/**")] {
+            set.add(GlobBuilder::new(&glob).literal_separator(true).case_insensitive(true).build()?);
+        }
+    }
+    set.build()
+}
+
+/// Matches a channel against a pattern in which `*` is anything. Tags ignore letter case.
+pub(crate) fn matches_wildcard(pattern: &str, channel: &str) -> bool {
+    let (pattern, channel) = (pattern.to_lowercase(), channel.to_lowercase());
+    let mut pieces = pattern.split('*');
+    let Some(mut rest) = channel.strip_prefix(pieces.next().unwrap_or_default()) else { return false };
+    let Some(last) = pieces.next_back() else { return rest.is_empty() };
+    pieces.all(|piece| rest.split_once(piece).map(|(_, after)| rest = after).is_some()) && rest.ends_with(last)
+}

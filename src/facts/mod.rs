@@ -1,0 +1,3 @@
+//! What one file says.
+
+pub(crate) mod asset;

@@ -1,0 +1,1 @@
+//! Hooks, CI files and the build step.

@@ -1,0 +1,1 @@
+//! The project report and the channel map.

@@ -1,0 +1,8 @@
+//! The rules.
+
+use crate::finding::RuleInfo;
+
+/// Every rule, in the order of the manual.
+pub(crate) fn catalog() -> Vec<&'static RuleInfo> {
+    Vec::new()
+}

@@ -1,0 +1,3 @@
+//! One side of a change.
+
+pub(crate) mod patch;

@@ -1,0 +1,62 @@
+//! Which paths are part of an Unreal project. Paths are relative and use `/`.
+
+const IGNORED_FOLDERS: &[&str] = &["Intermediate", "Binaries", "Saved", "ThirdParty", "DerivedDataCache", ".git"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum FileKind {
+    Cpp,
+    Ini,
+    /// A module's `.Build.cs`.
+    ModuleRules,
+    Project,
+    Plugin,
+    Asset,
+}
+
+impl FileKind {
+    /// `None` for everything that uelint does not read.
+    pub fn of(path: &str) -> Option<Self> {
+        let (stem, extension) = file_name(path).rsplit_once('.')?;
+        let is = |names: &[&str]| names.iter().any(|name| extension.eq_ignore_ascii_case(name));
+        let kind = if is(&["h", "cpp", "hpp", "inl", "cc", "cxx"]) {
+            Self::Cpp
+        } else if is(&["uasset", "umap"]) {
+            Self::Asset
+        } else if is(&["ini"]) {
+            Self::Ini
+        } else if is(&["cs"]) && stem.to_ascii_lowercase().ends_with(".build") {
+            Self::ModuleRules
+        } else if is(&["uproject"]) {
+            Self::Project
+        } else if is(&["uplugin"]) {
+            Self::Plugin
+        } else {
+            return None;
+        };
+        (!parent_folder(path).split('/').any(is_ignored_folder)).then_some(kind)
+    }
+}
+
+pub(crate) fn is_ignored_folder(name: &str) -> bool {
+    IGNORED_FOLDERS.iter().any(|ignored| name.eq_ignore_ascii_case(ignored))
+}
+
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// The name up to its first dot: `Game` for `Source/Game/Game.Build.cs`.
+pub(crate) fn file_stem(path: &str) -> &str {
+    let name = file_name(path);
+    name.split_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// Empty for a file at the root.
+pub(crate) fn parent_folder(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// Whether `path` is `folder` or lies below it. The empty folder is the root.
+pub(crate) fn is_under(path: &str, folder: &str) -> bool {
+    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}

@@ -1,0 +1,49 @@
+//! Files as bytes: which ones we read, how they are decoded, and positions in them.
+
+mod kind;
+mod text;
+
+pub(crate) use kind::{FileKind, file_name, file_stem, is_ignored_folder, is_under, parent_folder};
+use serde::{Deserialize, Serialize};
+pub(crate) use text::{Edit, SourceText};
+
+/// A byte range in a [`SourceText`].
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    pub fn empty_at(offset: u32) -> Self {
+        Self { start: offset, end: offset }
+    }
+
+    pub fn to(self, last: Span) -> Self {
+        Self { start: self.start, end: last.end.max(self.start) }
+    }
+
+    pub fn contains(self, other: Span) -> bool {
+        self.start <= other.start && other.end <= self.end
+    }
+
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// A name reduced to 32 bits. A collision only makes a pre-filter let more through.
+pub(crate) fn name_hash(name: impl AsRef<[u8]>) -> u32 {
+    xxhash_rust::xxh3::xxh3_64(name.as_ref()) as u32
+}
+
+/// The candidate that `word` is most likely a misspelling of.
+pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let distance = |candidate: &&str| strsim::damerau_levenshtein(&word, &candidate.to_lowercase());
+    candidates.into_iter().min_by_key(distance)
+}

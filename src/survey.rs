@@ -1,0 +1,186 @@
+//! What is known about a whole project besides its findings: the material of `channels`, `report` and `init`.
+
+use crate::config::EngineVersion;
+use crate::finding::Location;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Survey {
+    /// Paths of `.uproject` files.
+    pub projects: Vec<String>,
+    pub plugins: Vec<PluginSummary>,
+    pub modules: Vec<ModuleSummary>,
+    pub engine: Option<EngineVersion>,
+    pub is_networked: bool,
+    pub source_files: usize,
+    pub source_lines: usize,
+    /// Read or not.
+    pub assets: usize,
+    /// The config in force, relative to the root.
+    pub config_path: Option<String>,
+    /// Sorted by channel, role and location. Dead Blueprint nodes are left out.
+    pub endpoints: Vec<EndpointSummary>,
+    /// Hearing the first channel broadcasts the second.
+    pub relays: Vec<(String, String)>,
+    pub rpcs: Vec<RpcSummary>,
+    pub properties: Vec<PropertySummary>,
+    pub gates: Vec<GateSummary>,
+    /// Client or multicast RPCs that rebroadcast only behind a net-mode test.
+    pub guarded_rebroadcasts: Vec<Site>,
+    /// Readiness tests that demand a controller only where one can exist.
+    pub proxy_aware_gates: Vec<Site>,
+    /// Where a client acts ahead of the server: the sites to test for NA-19.
+    pub predictions: Vec<Site>,
+    /// Where code tells a dedicated server from a listen host: the sites to test for NA-20.
+    pub net_mode_tests: Vec<Site>,
+    /// Classes that set their relevancy or update rate.
+    pub relevancy_settings: Vec<Site>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Site {
+    pub symbol: String,
+    pub location: Location,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct PluginSummary {
+    /// The `.uplugin` file.
+    pub path: String,
+    pub created_by: String,
+    /// It has a marketplace address, or says that it was installed.
+    pub is_from_marketplace: bool,
+    /// A game feature, loaded on demand.
+    pub is_feature: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct ModuleSummary {
+    pub name: String,
+    pub folder: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Role {
+    Publish,
+    Listen,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct EndpointSummary {
+    /// One spelling for each channel; `None` where it is only known at run time.
+    pub channel: Option<String>,
+    pub role: Role,
+    /// The struct's C++ name; `None` where it is unknown or empty.
+    pub payload: Option<String>,
+    /// A listener that also hears child channels.
+    pub is_partial: bool,
+    pub is_blueprint: bool,
+    /// The class of the bus.
+    pub bus: String,
+    pub site: Site,
+    /// Where the channel's tag is defined, in C++ or else in an `.ini`.
+    pub owner: Option<Site>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) enum RpcKind {
+    Server,
+    Client,
+    Multicast,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Validator {
+    Absent,
+    AlwaysTrue,
+    Real,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct RpcSummary {
+    pub site: Site,
+    pub kind: RpcKind,
+    pub is_reliable: bool,
+    pub validator: Validator,
+    pub parameters: Vec<String>,
+    /// The first condition that the body tests, as written.
+    pub guard: Option<String>,
+}
+
+/// Where a statement runs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Runs {
+    Server,
+    Clients,
+    Both,
+    /// No caller in C++ settles it.
+    Unknown,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct PropertySummary {
+    pub site: Site,
+    pub type_name: String,
+    pub notify: Option<String>,
+    /// Such as `COND_OwnerOnly`.
+    pub condition: Option<String>,
+    pub is_registered: bool,
+    /// Constructors are left out.
+    pub writers: Vec<(Site, Runs)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Flow {
+    Standalone,
+    ListenHost,
+    ListenClient,
+    DedicatedClient,
+}
+
+impl Flow {
+    pub const ALL: [Self; 4] = [Self::Standalone, Self::ListenHost, Self::ListenClient, Self::DedicatedClient];
+
+    pub fn has_authority(self) -> bool {
+        matches!(self, Self::Standalone | Self::ListenHost)
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Standalone => "standalone",
+            Self::ListenHost => "listen host",
+            Self::ListenClient => "client of a listen server",
+            Self::DedicatedClient => "client of a dedicated server",
+        }
+    }
+}
+
+/// What a gate can do in one flow. With none of these, it fires exactly once.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct FlowVerdict {
+    pub can_fire_early: bool,
+    pub can_fire_twice: bool,
+    pub can_stall: bool,
+}
+
+/// What a gate does when its data never comes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Starved {
+    WaitsSilently,
+    RetriesForever,
+    /// It logs, counts its attempts or has a deadline.
+    Reports,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct GateSummary {
+    pub site: Site,
+    pub entry_points: Vec<String>,
+    pub waits_for: Vec<String>,
+    /// Retry timers, delegates and rep-notifies that call it again.
+    pub wake_ups: Vec<String>,
+    pub events: Vec<String>,
+    /// In the order of [`Flow::ALL`].
+    pub flows: [FlowVerdict; 4],
+    pub starved: Starved,
+}
