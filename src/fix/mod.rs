@@ -1,1 +1,5 @@
 //! Applies patches.
+
+pub(crate) mod transaction;
+
+pub(crate) use transaction::Transaction;
