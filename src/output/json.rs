@@ -1,0 +1,48 @@
+//! Everything about an outcome, for scripts.
+
+use serde_json::{Value, json};
+
+use super::escape::{defuse_log_commands, is_control};
+use super::unified_diff;
+use crate::finding::Finding;
+use crate::outcome::Outcome;
+
+const VERSION: u32 = 1;
+
+pub(super) fn render(outcome: &Outcome) -> String {
+    pretty_json(&json!({
+        "version": VERSION,
+        "mode": outcome.mode,
+        "findings": outcome.findings.iter().map(finding).collect::<Vec<_>>(),
+        "skipped": outcome.skipped,
+        "unread_assets": outcome.unread_assets,
+    }))
+}
+
+fn finding(finding: &Finding) -> Value {
+    json!({
+        "code": finding.code,
+        "rule": finding.rule,
+        "level": finding.level,
+        "message": finding.message,
+        "help": finding.help,
+        "symbol": finding.symbol,
+        "fingerprint": finding.fingerprint,
+        "location": finding.location,
+        "related": finding.related,
+        "fix": finding.fix.as_ref().map(|fix| json!({"safety": fix.safety, "diff": unified_diff(fix)})),
+    })
+}
+
+/// JSON with a final line break. What a terminal or a CI log would obey is written as `\u` escapes.
+pub(crate) fn pretty_json(value: &Value) -> String {
+    let mut out = String::new();
+    for letter in format!("{value:#}\n").chars() {
+        if letter != '\n' && is_control(letter) {
+            out += &format!("\\u{:04x}", letter as u32);
+        } else {
+            out.push(letter);
+        }
+    }
+    defuse_log_commands(&out, "\\u0023")
+}

@@ -1,0 +1,35 @@
+//! The default format: a snippet and a patch for each finding, then the summary.
+
+mod patch;
+mod snippet;
+
+use std::collections::HashSet;
+
+use super::{View, safety_word, summary, unified_diff};
+use crate::outcome::Outcome;
+
+pub(super) fn render(outcome: &Outcome, view: &View) -> String {
+    let mut out = String::new();
+    let mut shown = HashSet::new();
+    for finding in &outcome.findings {
+        out += &snippet::render(finding, outcome, view);
+        if let Some(fix) = &finding.fix {
+            let title = view.style().cyan().bright().bold().apply_to(format!("{} patch", safety_word(fix.safety)));
+            out += &if shown.insert(unified_diff(fix)) {
+                format!("{title}:\n{}", patch::render(fix, view))
+            } else {
+                format!("{title}: the same as above\n")
+            };
+        }
+        out.push('\n');
+    }
+    out + &summary::footer(outcome, view)
+}
+
+/// At most `limit` characters of a line of source, safe to print.
+fn clipped(line: &str, limit: usize) -> String {
+    match line.char_indices().nth(limit) {
+        Some((end, _)) => super::escape::terminal(&line[..end]) + "...",
+        None => super::escape::terminal(line),
+    }
+}
