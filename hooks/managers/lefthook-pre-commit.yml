@@ -1,0 +1,4 @@
+pre-commit:
+  commands:
+    uelint:
+      run: uelint hook pre-commit

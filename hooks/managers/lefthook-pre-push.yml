@@ -1,0 +1,5 @@
+pre-push:
+  commands:
+    uelint:
+      run: uelint hook pre-push
+      use_stdin: true

@@ -1,0 +1,1 @@
+uelint hook pre-commit || exit

@@ -1,0 +1,8 @@
+
+# The earlier hook goes first, because a formatter may change what is staged.
+if [ -x "$chained" ]; then
+    "$chained" "$@" || exit
+fi
+
+find_uelint
+exec "$uelint" hook pre-commit --shim 1
