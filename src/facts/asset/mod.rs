@@ -1,1 +1,136 @@
-//! Uncooked assets.
+//! What an uncooked `.uasset` or `.umap` says: the names it mentions and its live bus nodes.
+
+mod cursor;
+mod endpoint;
+mod flow;
+mod lfs;
+mod names;
+mod node;
+mod package;
+mod pin;
+mod property;
+mod summary;
+
+use cursor::{Fault, Parsed};
+pub(crate) use lfs::{LfsPointer, lfs_pointer};
+use names::NameMap;
+use package::Package;
+use serde::{Deserialize, Serialize};
+use summary::Summary;
+
+use crate::config::Bus;
+use crate::survey::Role;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct AssetFacts {
+    /// The `name_hash` of each entry of the name map as spelled, sorted and deduplicated.
+    pub names: Vec<u32>,
+    /// Live nodes only, in the order of the export table.
+    pub nodes: Vec<BusNode>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct BusNode {
+    /// [`Bus::class`].
+    pub bus: String,
+    pub role: Role,
+    /// `None` where the pin is linked, split or empty, so known only at run time.
+    pub channel: Option<String>,
+    pub payload: NodePayload,
+    /// True also where the match pin is linked.
+    pub is_partial: bool,
+    pub triggers: Vec<Trigger>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) enum NodePayload {
+    /// A listener with no type.
+    Empty,
+    Unknown,
+    /// An object path, such as `/Script/Module.Name` or `/Game/UI/S.S`.
+    Struct(String),
+}
+
+/// A publish node that a listen node's message pin reaches by exec links, with no latent node between them.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Trigger {
+    /// An index in [`AssetFacts::nodes`].
+    pub node: u32,
+    /// Every chain passes a macro or a node that chooses among exec outputs.
+    pub is_conditional: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Unread {
+    LfsPointer,
+    Cooked,
+    UnknownVersion,
+    Damaged,
+}
+
+impl Unread {
+    pub const ALL: [Self; 4] = [Self::LfsPointer, Self::Cooked, Self::UnknownVersion, Self::Damaged];
+
+    /// Worded to follow a count.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::LfsPointer => "Git LFS pointers without content",
+            Self::Cooked => "cooked or unversioned",
+            Self::UnknownVersion => "saved by an unsupported engine version",
+            Self::Damaged => "damaged",
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Progress {
+    Done(Result<AssetFacts, Unread>),
+    /// Call again with at least this many leading bytes: more than last time, and never more than the file has.
+    Needs(usize),
+}
+
+/// Holds the summary of any ordinary asset, and any LFS pointer.
+const SUMMARY_BYTES: usize = 4096;
+
+/// Reads an asset of `size` bytes from as short a `prefix` of it as will do.
+pub(crate) fn read(prefix: &[u8], size: usize, buses: &[&Bus]) -> Progress {
+    let prefix = prefix.get(..size).unwrap_or(prefix);
+    // A fault that more bytes may cure asks for them; any other ends the reading.
+    let stop = |fault, wanted: usize| match fault {
+        Fault::OutOfBytes if prefix.len() < wanted.min(size) => Progress::Needs(wanted.min(size)),
+        Fault::OutOfBytes => Progress::Done(Err(Unread::Damaged)),
+        Fault::Unread(reason) => Progress::Done(Err(reason)),
+    };
+    if prefix.len() < size.min(SUMMARY_BYTES) && !prefix.starts_with(&summary::MAGIC) {
+        return stop(Fault::OutOfBytes, SUMMARY_BYTES);
+    }
+    if lfs_pointer(prefix).is_some() {
+        return Progress::Done(Err(Unread::LfsPointer));
+    }
+    let summary = match Summary::read(prefix, size) {
+        Ok(summary) => summary,
+        Err(fault) => return stop(fault, SUMMARY_BYTES.max(prefix.len().saturating_mul(2))),
+    };
+    let (names, mentions_bus) = match names::scan(prefix, &summary, endpoint::node_names(buses)) {
+        Ok(scanned) => scanned,
+        Err(fault) => return stop(fault, summary.names_end),
+    };
+    if !mentions_bus {
+        return Progress::Done(Ok(AssetFacts { names, nodes: Vec::new() }));
+    }
+    if !summary.versions.has_readable_graphs() {
+        return Progress::Done(Err(Unread::UnknownVersion));
+    }
+    if prefix.len() < size {
+        return Progress::Needs(size);
+    }
+    match bus_nodes(prefix, &summary, buses) {
+        Ok(nodes) => Progress::Done(Ok(AssetFacts { names, nodes })),
+        Err(fault) => stop(fault, size),
+    }
+}
+
+fn bus_nodes(bytes: &[u8], summary: &Summary, buses: &[&Bus]) -> Parsed<Vec<BusNode>> {
+    let names = NameMap::read(bytes, summary)?;
+    endpoint::live_nodes(&Package::read(bytes, summary, &names)?, buses)
+}
