@@ -90,7 +90,7 @@ fn publisher<'a>(package: &Package, export: usize, buses: &[&'a Bus]) -> Parsed<
     let has_pin = |name: &str| node.input(name).is_some();
     let by_pins = || forms.iter().find(|(_, form)| has_pin(&form.channel_pin) && has_pin(&form.payload_pin));
     let Some((bus, form)) = by_class.or_else(by_pins) else { return Ok(None) };
-    let payload_pin = node.input(&form.payload_pin).filter(|pin| pin.category.is("struct"));
+    let payload_pin = node.input(&form.payload_pin).filter(|pin| pin.is_struct);
     let node = BusNode {
         bus: bus.class.clone(),
         role: Role::Publish,
@@ -116,7 +116,7 @@ fn is_class_of(bus: &Bus, owner: Name) -> bool {
 /// A tag's default reads `(TagName="A.B")`, perhaps inside another struct; that of a name or string is bare.
 fn channel(pin: &Pin) -> Option<String> {
     let default = pin.is_literal().then(|| pin.default.decode())?;
-    let spelled = if pin.category.is("struct") {
+    let spelled = if pin.is_struct {
         let (_, value) = default.split_once("TagName=").filter(|(_, rest)| !rest.contains("TagName="))?;
         value.split([')', ',']).next()?.trim_matches('"')
     } else {

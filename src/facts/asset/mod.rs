@@ -10,6 +10,8 @@ mod package;
 mod pin;
 mod property;
 mod summary;
+#[cfg(test)]
+mod tests;
 
 use cursor::{Fault, Parsed};
 pub(crate) use lfs::{LfsPointer, lfs_pointer};

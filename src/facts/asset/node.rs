@@ -86,7 +86,7 @@ impl<'a> Node<'a> {
     pub fn exec_pins(&self) -> impl Iterator<Item = &Pin<'a>> {
         // A reroute node's pins may still be wildcards when it is saved.
         let is_reroute = self.class.is("K2Node_Knot");
-        self.pins.iter().filter(move |pin| is_reroute || pin.category.is("exec"))
+        self.pins.iter().filter(move |pin| is_reroute || pin.is_exec)
     }
 
     pub fn exec_inputs(&self) -> impl Iterator<Item = &Pin<'a>> {

@@ -17,7 +17,8 @@ pub(super) struct Pin<'a> {
     pub id: Guid,
     pub name: Name<'a>,
     pub is_output: bool,
-    pub category: Name<'a>,
+    pub is_exec: bool,
+    pub is_struct: bool,
     pub type_object: Object,
     pub default: Stored<'a>,
     pub default_object: Object,
@@ -37,6 +38,7 @@ impl<'a> Pin<'a> {
         let _tooltip = cursor.string()?;
         let is_output = cursor.u8()? != 0;
         let category = package.names.name(cursor)?;
+        let (is_exec, is_struct) = (category.is("exec"), category.is("struct"));
         let _subcategory = package.names.name(cursor)?;
         let type_object = cursor.object()?;
         skip_rest_of_type(cursor, versions)?;
@@ -50,7 +52,8 @@ impl<'a> Pin<'a> {
         let _pass_through = reference(cursor)?;
         let _persistent_id = cursor.take(16)?;
         let is_current = cursor.u32()? & ORPHANED == 0;
-        let pin = Self { id, name, is_output, category, type_object, default, default_object, links, is_split };
+        let pin =
+            Self { id, name, is_output, is_exec, is_struct, type_object, default, default_object, links, is_split };
         Ok(is_current.then_some(pin))
     }
 
