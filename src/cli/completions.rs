@@ -1,9 +1,20 @@
-use super::Exit;
-use crate::error::{Error, Result};
+//! `uelint completions`.
+
+use clap::CommandFactory;
+
+use super::{Cli, Exit, terminal};
+use crate::error::Result;
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    /// The shell to complete in
+    shell: clap_complete::Shell,
+}
 
-pub(super) fn run(_args: Args) -> Result<Exit> {
-    Err(Error::new("not built yet"))
+pub(super) fn run(args: Args) -> Result<Exit> {
+    // Through a buffer, because the generator panics on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "uelint", &mut script);
+    terminal::print(script)?;
+    Ok(Exit::Passed)
 }

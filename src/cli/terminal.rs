@@ -1,10 +1,21 @@
 //! Standard output and standard error.
 
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use clap::ColorChoice;
+use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::audit::Options;
 use crate::error::{Context, Error, Result};
+use crate::output::{View, escape, msvc};
+
+/// A run that is over sooner shows no bar.
+const PROGRESS_DELAY: Duration = Duration::from_millis(700);
+
+static IN_BUILD_LOG: AtomicBool = AtomicBool::new(false);
 
 pub(super) fn set_colour(choice: ColorChoice) {
     let forced = match choice {
@@ -31,6 +42,59 @@ pub(super) fn say(line: impl std::fmt::Display) {
     let _ = writeln!(std::io::stderr(), "{line}");
 }
 
+/// [`say`], for text that is empty or ends in a line break.
+pub(super) fn say_lines(lines: &str) {
+    lines.lines().for_each(say);
+}
+
 pub(super) fn print_error(error: &Error) {
-    say(format_args!("{} {error}", console::style("error:").for_stderr().red().bold()));
+    if IN_BUILD_LOG.load(Ordering::Relaxed) {
+        let words = error.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+        return say(format_args!("uelint: warning failed: {}", msvc::inert(&words)));
+    }
+    let label = console::style("error:").for_stderr().red().bold();
+    say(format_args!("{label} {}", escape::log_lines(&error.to_string())));
+}
+
+/// MSBuild fails a build on any line shaped like `error: ...`, even one that only says why there was no audit.
+pub(super) fn print_errors_as_build_warnings() {
+    IN_BUILD_LOG.store(true, Ordering::Relaxed);
+}
+
+/// The layout that suits standard output.
+pub(super) fn view() -> View {
+    let columns = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok()).filter(|&columns| columns > 0);
+    let width = columns.or_else(|| console::Term::stdout().size_checked().map(|(_, columns)| usize::from(columns)));
+    View { colour: console::colors_enabled(), width, ..View::default() }
+}
+
+pub(super) fn on_stderr(view: View) -> View {
+    View { colour: console::colors_enabled_stderr(), ..view }
+}
+
+/// Runs an audit, with a bar on standard error if that is a terminal and the audit takes long.
+pub(super) fn with_progress<T>(options: &Options, audit: impl FnOnce(&Options) -> T) -> T {
+    if !std::io::stderr().is_terminal() {
+        return audit(options);
+    }
+    let (start, bar) = (Instant::now(), Arc::new(OnceLock::new()));
+    let shared = Arc::clone(&bar);
+    let advance = move |done: usize, total: usize| {
+        if start.elapsed() >= PROGRESS_DELAY {
+            let bar: &ProgressBar = shared.get_or_init(|| progress_bar(total));
+            bar.set_length(total as u64);
+            bar.set_position(done as u64);
+        }
+    };
+    let result = audit(&Options { progress: Some(Arc::new(advance)), ..options.clone() });
+    if let Some(bar) = bar.get() {
+        bar.finish_and_clear();
+    }
+    result
+}
+
+fn progress_bar(total: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("Reading [{wide_bar}] {human_pos}/{human_len} files");
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
+    ProgressBar::new(total as u64).with_style(style)
 }

@@ -1,5 +1,107 @@
-//! Applies patches.
+//! Applies patches: each to all of its files, or to none.
 
+mod merge;
 pub(crate) mod transaction;
 
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use merge::{MergedFile, merge};
 pub(crate) use transaction::Transaction;
+use transaction::ensure_writable;
+
+use crate::error::{Context, Error, Result};
+use crate::finding::{Finding, Safety};
+use crate::outcome::Outcome;
+use crate::output::diff::git_diff;
+use crate::source::SourceText;
+
+/// What one round of patching would do to the files on disk.
+#[derive(Debug)]
+pub(crate) struct Plan {
+    /// Indices of the findings that are mended once the plan is applied.
+    pub mended: Vec<usize>,
+    /// How many patches overlap one that was taken, and must wait for a new audit.
+    pub waiting: usize,
+    /// Why files cannot be patched, by path. No patch that touches one is in the plan.
+    pub refused: BTreeMap<String, Error>,
+    pub rewrites: Vec<Rewrite>,
+}
+
+/// A file's bytes, as it is stored.
+#[derive(Debug)]
+pub(crate) struct Rewrite {
+    pub path: String,
+    before: Option<Vec<u8>>,
+    after: Vec<u8>,
+}
+
+impl Plan {
+    /// Reads the disk and changes nothing. A dry run may plan for read-only files, so that they can be checked out.
+    pub fn new(outcome: &Outcome, allow_unsafe: bool, dry_run: bool) -> Self {
+        let mut refused = BTreeMap::new();
+        loop {
+            let patches = outcome.findings.iter().enumerate().filter_map(|(index, Finding { fix, .. })| {
+                let fix = fix.as_ref().filter(|fix| allow_unsafe || fix.safety == Safety::Safe)?;
+                fix.files.iter().all(|file| !refused.contains_key(&file.path)).then_some((index, fix))
+            });
+            let merged = merge(patches);
+            let (mut rewrites, refused_before) = (Vec::new(), refused.len());
+            for (path, file) in &merged.files {
+                match rewrite(outcome, path, file, dry_run) {
+                    Ok(rewrite) => rewrites.extend(rewrite),
+                    Err(error) => drop(refused.insert(path.to_string(), error)),
+                }
+            }
+            if refused.len() == refused_before {
+                return Self { mended: merged.taken, waiting: merged.waiting, refused, rewrites };
+            }
+        }
+    }
+
+    pub fn apply(&self, root: &Path) -> Result<()> {
+        let mut transaction = Transaction::default();
+        for rewrite in &self.rewrites {
+            transaction.write(root.join(&rewrite.path), rewrite.after.clone());
+        }
+        transaction.commit()
+    }
+
+    /// One diff that `git apply` accepts against the files on disk.
+    pub fn diff(&self) -> Vec<u8> {
+        self.rewrites.iter().flat_map(|file| git_diff(&file.path, file.before.as_deref(), &file.after)).collect()
+    }
+}
+
+/// `None` where the disk already has these edits, as it does when `fix --staged` runs again.
+fn rewrite(outcome: &Outcome, path: &str, file: &MergedFile, dry_run: bool) -> Result<Option<Rewrite>> {
+    let target = outcome.root.join(path);
+    let stored = match std::fs::read(&target) {
+        Err(error) if error.kind() == ErrorKind::NotFound => None,
+        result => Some(result.context(|| format!("cannot read {path}"))?),
+    };
+    let decoded = stored.clone().map(SourceText::decode).transpose().context(|| format!("cannot patch {path}"))?;
+    let (empty, on_disk) = (SourceText::empty(), decoded.as_ref().map(SourceText::bytes));
+    if on_disk == Some(&file.before.unwrap_or(&empty).edited(&file.edits)) {
+        return Ok(None);
+    }
+    if on_disk != file.before.map(SourceText::bytes) {
+        return Err(changed_since_read(path, outcome.mode));
+    }
+    if !dry_run {
+        ensure_writable(&target)?;
+    }
+    // The disk's own encoding and line endings count: those of a blob can differ.
+    let after = decoded.as_ref().unwrap_or(&empty).encode(&file.edits);
+    Ok(Some(Rewrite { path: path.to_owned(), before: stored, after }))
+}
+
+fn changed_since_read(path: &str, mode: &str) -> Error {
+    match mode {
+        "staged" => Error::new(format!("{path} has changes that are not staged"))
+            .help("stage them, or run `uelint fix` without `--staged`"),
+        _ => Error::new(format!("{path} on disk differs from the text that was audited"))
+            .help("run `uelint fix` again, on the files on disk"),
+    }
+}

@@ -2,6 +2,7 @@
 
 use similar::{Algorithm, ChangeTag, DiffOp, capture_diff_slices, group_diff_ops, udiff::UnifiedHunkHeader};
 
+use super::{View, escape};
 use crate::finding::{FilePatch, Fix};
 use crate::source::SourceText;
 
@@ -66,6 +67,22 @@ pub(crate) fn git_diff(path: &str, before: Option<&[u8]>, after: &[u8]) -> Vec<u
     let mut out = format!("diff --git {} {}\n{mode}", quoted("a/", path), quoted("b/", path)).into_bytes();
     write_file_diff(&mut out, path, before, after);
     out
+}
+
+/// A diff to look at, not to apply: in colour, and with no byte that a terminal would obey.
+pub(crate) fn for_terminal(diff: &[u8], view: &View) -> String {
+    let paint = |line: &str| {
+        let style = match line.as_bytes() {
+            _ if ["diff ", "new file", "--- ", "+++ "].iter().any(|lead| line.starts_with(lead)) => view.style().bold(),
+            [b'@', ..] => view.style().cyan(),
+            [b'-', ..] => view.style().red(),
+            [b'+', ..] => view.style().green(),
+            _ => view.style(),
+        };
+        format!("{}\n", style.apply_to(escape::log_line(line)))
+    };
+    // Without its NULs, most of a UTF-16 file is readable.
+    String::from_utf8_lossy(diff).replace('\0', "").lines().map(paint).collect()
 }
 
 fn write_file_diff(out: &mut Vec<u8>, path: &str, before: Option<&[u8]>, after: &[u8]) {

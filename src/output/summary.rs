@@ -60,7 +60,7 @@ fn is_clean(outcome: &Outcome) -> bool {
         && outcome.files_audited > 0
 }
 
-/// Such as `2 errors and 1 warning in 3 changed files`.
+/// Such as `2 errors and 1 warning`, or `clean, 3 changed files checked`.
 pub(super) fn verdict(outcome: &Outcome) -> String {
     let is_change = outcome.changed_paths.is_some();
     let files = counted(outcome.files_audited, if is_change { "changed file" } else { "file" });
@@ -79,14 +79,14 @@ pub(super) fn verdict(outcome: &Outcome) -> String {
     verdict
 }
 
-fn level_counts(outcome: &Outcome) -> Option<String> {
+pub(crate) fn level_counts(outcome: &Outcome) -> Option<String> {
     let levels = [Level::Error, Level::Warning, Level::Note].into_iter().filter(|&level| outcome.count(level) > 0);
     let counts: Vec<String> = levels.map(|level| counted(outcome.count(level), level.as_str())).collect();
     let (last, others) = counts.split_last()?;
     Some(if others.is_empty() { last.clone() } else { format!("{} and {last}", others.join(", ")) })
 }
 
-/// Such as `12 assets were not read (12 Git LFS pointers)`.
+/// Such as `12 assets not read (cooked: 2, no LFS content: 10)`.
 pub(crate) fn unread_assets(outcome: &Outcome) -> Option<String> {
     let total: usize = outcome.unread_assets.values().sum();
     let reasons: Vec<String> = match outcome.unread_assets.len() {
