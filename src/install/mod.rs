@@ -1,9 +1,10 @@
 //! Puts uelint in front of commits, pushes, pull requests and builds, and takes it out again.
 //!
-//! Every function here only reads, and returns a [`Plan`] for its caller to show or apply.
+//! A `plan_` function only reads, and returns a [`Plan`] for its caller to show or apply.
 
 pub(crate) mod build_step;
 pub(crate) mod ci;
+pub(crate) mod files;
 pub(crate) mod hooks;
 mod manager;
 mod origin;
