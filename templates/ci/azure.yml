@@ -14,7 +14,7 @@ variables:
 jobs:
   - job: uelint
     condition: eq(variables['Build.Reason'], 'PullRequest')
-    timeoutInMinutes: 30
+    timeoutInMinutes: '30'
     pool:
       vmImage: ubuntu-latest
     steps:

@@ -2,15 +2,19 @@
 # Written by `uelint install ci github`. Audits each pull request and posts the findings as a review.
 name: uelint
 
-# Not pull_request_target. A fork gets a read-only token, and its findings become annotations.
-on: pull_request
+on:
+  # Not pull_request_target. A fork gets a read-only token, and its findings become annotations.
+  pull_request:
+  # Only builds uelint: pull requests can share no cache but their target's.
+  push:
+    branches: [main, master]
 
 permissions:
   contents: read
   pull-requests: write
 
 concurrency:
-  group: uelint-${{ github.event.pull_request.number }}
+  group: uelint-${{ github.ref }}
   cancel-in-progress: true
 
 env:
@@ -23,7 +27,8 @@ jobs:
     timeout-minutes: 30
     steps:
       - name: Restore uelint
-        uses: actions/cache@v5
+        id: cache
+        uses: actions/cache/restore@v5
         with:
           path: ${{ runner.temp }}/uelint
           key: uelint-${{ runner.os }}-${{ runner.arch }}-${{ env.UELINT_REV }}
@@ -40,8 +45,17 @@ jobs:
           fi
           echo "$RUNNER_TEMP/uelint/bin" >> "$GITHUB_PATH"
 
+      # Now, because a job that ends with findings saves nothing.
+      - name: Save uelint
+        if: steps.cache.outputs.cache-hit != 'true'
+        uses: actions/cache/save@v5
+        with:
+          path: ${{ runner.temp }}/uelint
+          key: ${{ steps.cache.outputs.cache-primary-key }}
+
       # The head itself: lines of the default merge commit are not the lines that reviewers see.
       - name: Check out the pull request
+        if: github.event_name == 'pull_request'
         uses: actions/checkout@v6
         with:
           ref: ${{ github.event.pull_request.head.sha }}
@@ -49,6 +63,7 @@ jobs:
           persist-credentials: false
 
       - name: Review
+        if: github.event_name == 'pull_request'
         shell: bash
         env:
           GITHUB_TOKEN: ${{ github.token }}
