@@ -1,0 +1,7 @@
+# The steps of the composite action, against a local clone.
+
+new_project game
+open_pull_request
+force_rebuild "$SOURCE"
+blocks run_job action "$SOURCE/action.yml"
+but_not Upstream.cpp
