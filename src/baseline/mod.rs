@@ -49,14 +49,16 @@ impl Baseline {
 
     /// `None` where `root` has no baseline.
     pub fn load(root: &Path) -> Result<Option<Self>> {
-        let attempt = || format!("cannot read {FILE_NAME}");
-        let bytes = match std::fs::read(root.join(FILE_NAME)) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            result => result.context(attempt)?,
-        };
-        let text = SourceText::decode(bytes).context(attempt)?;
+        match std::fs::read(root.join(FILE_NAME)) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            result => Self::parse(result.context(|| format!("cannot read {FILE_NAME}"))?).map(Some),
+        }
+    }
+
+    pub fn parse(bytes: Vec<u8>) -> Result<Self> {
+        let text = SourceText::decode(bytes).context(|| format!("cannot read {FILE_NAME}"))?;
         let (lines, entries) = file::parse(&text)?.into_iter().unzip();
-        Ok(Some(Self { text, lines, entries }))
+        Ok(Self { text, lines, entries })
     }
 
     /// For each finding, whether it is recorded.

@@ -1,1 +1,167 @@
-//! `init`.
+//! Onboarding: works out everything that `init` writes, before any of it is written.
+
+mod first_config;
+mod forge;
+mod plugins;
+
+use std::path::{Path, PathBuf};
+
+use plugins::{ForeignPlugins, foreign_plugins};
+
+use crate::baseline::{self, Baseline};
+use crate::config::{self, Policy};
+use crate::error::{Error, Result};
+use crate::fix::Transaction;
+use crate::install::{CiSystem, Manager, Plan, detect_manager, plan_ci, plan_hooks, repository_root};
+use crate::outcome::Outcome;
+use crate::output::counted;
+use crate::report::{self, Format};
+use crate::survey::Survey;
+
+/// What the user asked for.
+pub(crate) struct Wishes {
+    pub hook: bool,
+    pub ci: Option<CiSystem>,
+    /// The git URL that CI builds uelint from.
+    pub from: Option<String>,
+    pub rev: Option<String>,
+}
+
+/// A file that will be written.
+pub(crate) struct Step {
+    pub path: PathBuf,
+    pub purpose: String,
+    /// Whether it belongs in version control.
+    pub is_shared: bool,
+}
+
+/// What was found, and what will be written. A config, baseline or CI file that exists is never changed.
+#[derive(Default)]
+pub(crate) struct Onboarding {
+    pub outcome: Outcome,
+    pub survey: Survey,
+    pub plugins: ForeignPlugins,
+    pub is_in_git: bool,
+    pub forge: Option<CiSystem>,
+    pub manager: Option<Manager>,
+    /// The text of the config, where the project has none yet.
+    pub new_config: Option<String>,
+    /// Findings that a baseline from an earlier run does not have.
+    pub unrecorded: usize,
+    pub steps: Vec<Step>,
+    /// Files from an earlier run, or of the user's own.
+    pub kept: Vec<String>,
+    /// What is left for the user to do.
+    pub notes: Vec<String>,
+    transaction: Transaction,
+}
+
+impl Onboarding {
+    /// `outcome` holds every finding, whatever its level and whatever a baseline says.
+    pub fn plan(outcome: Outcome, survey: Survey, wishes: &Wishes) -> Result<Self> {
+        let root = outcome.root.clone();
+        let mut onboarding = Self {
+            plugins: foreign_plugins(&outcome, &survey),
+            is_in_git: repository_root(&root).is_ok(),
+            forge: wishes.ci.or_else(|| forge::detect(&root)),
+            manager: detect_manager(&root),
+            outcome,
+            survey,
+            ..Self::default()
+        };
+        onboarding.plan_config()?;
+        onboarding.plan_hook(&root, wishes)?;
+        onboarding.plan_ci(&root, wishes)?;
+        let baseline = onboarding.plan_baseline(&root)?;
+        onboarding.plan_report(&root, &baseline)?;
+        Ok(onboarding)
+    }
+
+    /// Writes every file, or none.
+    pub fn write(&mut self) -> Result<()> {
+        std::mem::take(&mut self.transaction).commit()
+    }
+
+    fn plan_config(&mut self) -> Result<()> {
+        let at_root = || self.outcome.root.join(config::FILE_NAME).exists().then(|| config::FILE_NAME.to_owned());
+        if let Some(existing) = self.survey.config_path.clone().or_else(at_root) {
+            self.kept.push(existing);
+            return Ok(());
+        }
+        let text = first_config::first_config(&self.survey, &self.plugins)?;
+        // It differs from the defaults in `exclude` alone, so this is what an audit under it would report.
+        let policy = Policy::new(config::parse_toml(config::FILE_NAME, &text, &crate::rules::catalog())?, "")?;
+        self.outcome.findings.retain(|finding| !policy.excludes(&finding.location.path));
+        self.outcome.suppressed.retain(|finding| !policy.excludes(&finding.location.path));
+        self.outcome.skipped.retain(|file| !policy.excludes(&file.path));
+        self.add_file(config::FILE_NAME, text.clone().into_bytes(), "the guardrails, with comments", true);
+        self.new_config = Some(text);
+        Ok(())
+    }
+
+    fn plan_hook(&mut self, root: &Path, wishes: &Wishes) -> Result<()> {
+        if wishes.hook && self.is_in_git {
+            self.add_plan(plan_hooks(root, false)?, "audits each commit", false);
+        } else if wishes.hook {
+            let note =
+                "Outside git there is no hook. Run `uelint install build-step` to see new findings on each build.";
+            self.notes.push(note.to_owned());
+        }
+        Ok(())
+    }
+
+    fn plan_ci(&mut self, root: &Path, wishes: &Wishes) -> Result<()> {
+        match (self.forge, &wishes.from) {
+            (Some(forge), _) if root.join(forge.path()).exists() => self.kept.push(forge.path().to_owned()),
+            (Some(forge), Some(from)) => {
+                self.add_plan(plan_ci(root, forge, from, wishes.rev.as_deref(), false)?, "audits each pull request", true);
+            }
+            (Some(_), None) => self.notes.push(
+                "To audit pull requests too, run `uelint init --from URL` with the git URL that CI can build uelint from."
+                    .to_owned(),
+            ),
+            (None, Some(_)) => {
+                return Err(Error::new("--from is for the CI file, but nothing here shows which CI system you use")
+                    .help("add --ci github, gitlab, azure or jenkins"));
+            }
+            (None, None) => {}
+        }
+        Ok(())
+    }
+
+    fn plan_baseline(&mut self, root: &Path) -> Result<Baseline> {
+        if let Some(existing) = Baseline::load(root)? {
+            self.unrecorded = existing.records(&self.outcome).into_iter().filter(|is_recorded| !is_recorded).count();
+            self.kept.push(baseline::FILE_NAME.to_owned());
+            return Ok(existing);
+        }
+        let first = Baseline::empty().recorded_anew(&self.outcome);
+        let purpose = format!("{}, which will block nobody", counted(first.entries, "inherited finding"));
+        self.add_file(baseline::FILE_NAME, first.bytes.clone(), &purpose, true);
+        Baseline::parse(first.bytes)
+    }
+
+    fn plan_report(&mut self, root: &Path, baseline: &Baseline) -> Result<()> {
+        let name = Format::Html.file_name();
+        let page = report::render(&self.outcome, &self.survey, Some(baseline), Format::Html)?.into_bytes();
+        if std::fs::read(root.join(name)).is_ok_and(|existing| existing == page) {
+            self.kept.push(name.to_owned());
+        } else {
+            self.add_file(name, page, "the report on the whole project", false);
+        }
+        Ok(())
+    }
+
+    fn add_file(&mut self, name: &str, bytes: Vec<u8>, purpose: &str, is_shared: bool) {
+        let path = self.outcome.root.join(name);
+        self.transaction.write(path.clone(), bytes);
+        self.steps.push(Step { path, purpose: purpose.to_owned(), is_shared });
+    }
+
+    fn add_plan(&mut self, plan: Plan, purpose: &str, is_shared: bool) {
+        plan.add_to(&mut self.transaction);
+        let step = |path: &Path| Step { path: path.to_owned(), purpose: purpose.to_owned(), is_shared };
+        self.steps.extend(plan.paths().into_iter().map(step));
+        self.notes.extend(plan.notes);
+    }
+}

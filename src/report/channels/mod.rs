@@ -1,0 +1,162 @@
+//! A survey's endpoints, gathered by channel.
+
+mod graph;
+mod listing;
+mod relays;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub(crate) use graph::{dot, mermaid};
+pub(crate) use listing::{json, text};
+pub(super) use relays::Relay;
+use serde::Serialize;
+
+use crate::config::matches_wildcard;
+use crate::finding::{Finding, Level};
+use crate::outcome::Outcome;
+use crate::survey::{EndpointSummary, Role, Site, Survey};
+
+/// What a rule found wrong with a channel, worst first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Mark {
+    Cycle,
+    Mismatch,
+    NoPublisher,
+    NoPublisherSeen,
+    NoListener,
+}
+
+impl Mark {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Cycle => "in a cycle",
+            Self::Mismatch => "payload mismatch",
+            Self::NoPublisher => "no publisher",
+            Self::NoPublisherSeen => "no publisher seen",
+            Self::NoListener => "no listener seen",
+        }
+    }
+
+    /// The mark that a finding leaves, and the channel that gets it.
+    fn of(finding: &Finding) -> Option<(Self, &str)> {
+        Some(match finding.code {
+            "MB-12" => (Self::Cycle, &finding.symbol),
+            "CH-01" => (Self::Mismatch, &finding.subject),
+            "CH-02" if finding.level == Level::Note => (Self::NoPublisherSeen, &finding.symbol),
+            "CH-02" => (Self::NoPublisher, &finding.symbol),
+            "CH-03" => (Self::NoListener, &finding.symbol),
+            _ => return None,
+        })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Channel<'a> {
+    pub name: &'a str,
+    pub owner: Option<&'a Site>,
+    pub publishers: Vec<&'a EndpointSummary>,
+    /// Its own, then the partial listeners of its parents.
+    pub listeners: Vec<&'a EndpointSummary>,
+    pub marks: BTreeSet<Mark>,
+}
+
+impl<'a> Channel<'a> {
+    pub fn endpoints(&self) -> impl Iterator<Item = &'a EndpointSummary> {
+        self.publishers.iter().chain(&self.listeners).copied()
+    }
+
+    /// Each struct once, the publishers' first.
+    pub fn payloads(&self) -> Vec<&'a str> {
+        let mut seen = BTreeSet::new();
+        self.endpoints().filter_map(|end| end.payload.as_deref()).filter(|payload| seen.insert(*payload)).collect()
+    }
+
+    /// The parent channel that `listener` is registered on, if it is not this one.
+    pub fn heard_through(&self, listener: &'a EndpointSummary) -> Option<&'a str> {
+        listener.channel.as_deref().filter(|channel| !channel.eq_ignore_ascii_case(self.name))
+    }
+
+    pub fn mark_labels(&self) -> String {
+        self.marks.iter().map(|mark| mark.label()).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// Every channel of a project, or those that match a pattern.
+pub(crate) struct Channels<'a> {
+    /// Sorted by name.
+    pub(super) named: Vec<Channel<'a>>,
+    /// Endpoints whose channel is only known at run time.
+    pub(super) at_run_time: Vec<&'a EndpointSummary>,
+    pub(super) relays: Vec<Relay<'a>>,
+    is_filtered: bool,
+}
+
+impl<'a> Channels<'a> {
+    pub fn new(outcome: &Outcome, survey: &'a Survey) -> Self {
+        let mut by_key: BTreeMap<String, Channel> = BTreeMap::new();
+        let mut at_run_time = Vec::new();
+        for endpoint in &survey.endpoints {
+            let Some(name) = endpoint.channel.as_deref() else {
+                at_run_time.push(endpoint);
+                continue;
+            };
+            let channel = by_key.entry(name.to_lowercase()).or_insert_with(|| Channel { name, ..Channel::default() });
+            channel.owner = channel.owner.or(endpoint.owner.as_ref());
+            match endpoint.role {
+                Role::Publish => channel.publishers.push(endpoint),
+                Role::Listen => channel.listeners.push(endpoint),
+            }
+        }
+        add_partial_listeners(&mut by_key, survey);
+        for (mark, name) in outcome.findings.iter().filter_map(Mark::of) {
+            by_key.entry(name.to_lowercase()).and_modify(|channel| channel.marks.extend([mark]));
+        }
+        let relays = relays::trace(&mut by_key, survey);
+        Self { named: by_key.into_values().collect(), at_run_time, relays, is_filtered: false }
+    }
+
+    /// Keeps the channels that contain `pattern` or, where it has a `*`, that match it whole.
+    pub fn retain(&mut self, pattern: &str) {
+        let pattern = if pattern.contains('*') { pattern.to_owned() } else { format!("*{pattern}*") };
+        self.named.retain(|channel| matches_wildcard(&pattern, channel.name));
+        self.relays.retain(|relay| [relay.from, relay.to].iter().any(|name| matches_wildcard(&pattern, name)));
+        self.is_filtered = true;
+    }
+
+    pub fn names(&self) -> Vec<&'a str> {
+        self.named.iter().map(|channel| channel.name).collect()
+    }
+
+    /// A pattern cannot be tested against a run-time channel, so it leaves them out.
+    fn shown_at_run_time(&self) -> &[&'a EndpointSummary] {
+        if self.is_filtered { &[] } else { &self.at_run_time }
+    }
+}
+
+fn add_partial_listeners<'a>(by_key: &mut BTreeMap<String, Channel<'a>>, survey: &'a Survey) {
+    for listener in survey.endpoints.iter().filter(|end| end.role == Role::Listen && end.is_partial) {
+        let Some(parent) = &listener.channel else { continue };
+        let prefix = format!("{}.", parent.to_lowercase());
+        for (_, child) in by_key.range_mut(prefix.clone()..).take_while(|(key, _)| key.starts_with(&prefix)) {
+            if child.endpoints().any(|end| end.bus == listener.bus) {
+                child.listeners.push(listener);
+            }
+        }
+    }
+}
+
+/// Whether a parent channel's listeners are served by its children alone.
+pub(super) fn is_only_a_parent(channel: &Channel) -> bool {
+    channel.publishers.is_empty() && channel.marks.is_empty() && channel.listeners.iter().all(|end| end.is_partial)
+}
+
+/// The class or asset that an endpoint belongs to: one box in a picture.
+pub(super) fn party(endpoint: &EndpointSummary) -> &str {
+    let symbol = endpoint.site.symbol.as_str();
+    symbol.rsplit_once("::").map_or(symbol, |(class, _)| class)
+}
+
+pub(super) fn origin(endpoint: &EndpointSummary) -> &'static str {
+    if endpoint.is_blueprint { "Blueprint" } else { "C++" }
+}

@@ -1,0 +1,140 @@
+//! The findings by rule, each with its snippet and patch.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::wording::Mention;
+use crate::finding::{Finding, Level, Location, Safety};
+use crate::outcome::Outcome;
+use crate::output::{place, unified_diff};
+use crate::source::{SourceText, is_under};
+use crate::survey::Survey;
+
+const CONTEXT_LINES: u32 = 3;
+const LONGEST_SPAN: u32 = 8;
+const LONGEST_LINE: usize = 240;
+
+#[derive(Serialize)]
+pub(super) struct RuleGroup<'a> {
+    code: &'static str,
+    name: &'static str,
+    title: String,
+    summary: &'static str,
+    why: Vec<String>,
+    level: Level,
+    findings: Vec<Card<'a>>,
+}
+
+#[derive(Serialize)]
+struct Card<'a> {
+    level: Level,
+    message: &'a str,
+    help: &'a str,
+    symbol: &'a str,
+    place: String,
+    module: &'a str,
+    /// There is a baseline, and this is not in it.
+    is_new: bool,
+    snippet: Vec<SnippetLine>,
+    related: Vec<Mention>,
+    patch: Option<Patch>,
+}
+
+/// A line in three parts, of which the second is what the finding points at.
+#[derive(Serialize)]
+struct SnippetLine {
+    number: u32,
+    is_hit: bool,
+    parts: [String; 3],
+}
+
+#[derive(Serialize)]
+struct Patch {
+    safety: Safety,
+    diff: String,
+}
+
+/// The most serious rule first. `recorded` says of each finding whether the baseline has it.
+pub(super) fn by_rule<'a>(outcome: &'a Outcome, survey: &'a Survey, recorded: Option<&[bool]>) -> Vec<RuleGroup<'a>> {
+    let mut groups: BTreeMap<&str, RuleGroup> = BTreeMap::new();
+    for (index, finding) in outcome.findings.iter().enumerate() {
+        let group = groups.entry(finding.code).or_insert_with(|| RuleGroup {
+            code: finding.code,
+            name: finding.rule,
+            title: title(finding),
+            summary: finding.info.summary(),
+            why: paragraphs(finding.info.section("Why it matters")),
+            level: finding.level,
+            findings: Vec::new(),
+        });
+        group.level = group.level.max(finding.level);
+        group.findings.push(card(finding, outcome, survey, recorded.is_some_and(|recorded| !recorded[index])));
+    }
+    let mut groups: Vec<RuleGroup> = groups.into_values().collect();
+    groups.iter_mut().for_each(|group| group.findings.sort_by_key(|card| Reverse(card.level)));
+    groups.sort_by_key(|group| Reverse(group.level));
+    groups
+}
+
+/// The rule's name as a heading.
+pub(super) fn title(finding: &Finding) -> String {
+    let word =
+        |word| if ["rpc", "ui", "ufunction"].contains(&word) { str::to_uppercase(word) } else { word.to_owned() };
+    let title = finding.rule.split('-').map(word).collect::<Vec<_>>().join(" ");
+    title.split_at_checked(1).map_or_else(String::new, |(first, rest)| first.to_uppercase() + rest)
+}
+
+fn paragraphs(markdown: &str) -> Vec<String> {
+    let prose = markdown.split("```").step_by(2).flat_map(|prose| prose.split("\n\n"));
+    let joined = prose.map(|paragraph| paragraph.split_whitespace().collect::<Vec<_>>().join(" "));
+    joined.filter(|paragraph| !paragraph.is_empty()).collect()
+}
+
+fn card<'a>(finding: &'a Finding, outcome: &Outcome, survey: &'a Survey, is_new: bool) -> Card<'a> {
+    let location = &finding.location;
+    let related =
+        finding.related.iter().map(|other| Mention { name: other.label.clone(), place: place(&other.location) });
+    Card {
+        level: finding.level,
+        message: &finding.message,
+        help: &finding.help,
+        symbol: &finding.symbol,
+        place: place(location),
+        module: module_of(location, survey),
+        is_new,
+        snippet: outcome.sources.get(&location.path).map(|text| snippet(text, location)).unwrap_or_default(),
+        related: related.collect(),
+        patch: finding.fix.as_ref().map(|fix| Patch { safety: fix.safety, diff: unified_diff(fix) }),
+    }
+}
+
+pub(super) fn module_of<'a>(location: &Location, survey: &'a Survey) -> &'a str {
+    let around = survey.modules.iter().filter(|module| is_under(&location.path, &module.folder));
+    let outside = if location.line.is_none() { "(assets)" } else { "(no module)" };
+    around.max_by_key(|module| module.folder.len()).map_or(outside, |module| &module.name)
+}
+
+fn snippet(text: &SourceText, at: &Location) -> Vec<SnippetLine> {
+    let (Some(first), Some(last)) = (at.line, at.end_line) else { return Vec::new() };
+    let end = (last.min(first + LONGEST_SPAN) + CONTEXT_LINES).min(text.line_count());
+    let line = |number: u32| {
+        let letters: Vec<char> = text.line(number).chars().take(LONGEST_LINE).collect();
+        let offset = |column: Option<u32>| (column.unwrap_or(1).saturating_sub(1) as usize).min(letters.len());
+        let is_hit = (first..=last).contains(&number);
+        let from = if number == first { offset(at.column) } else { 0 };
+        let to = if number == last {
+            offset(at.end_column).max(from)
+        } else if is_hit {
+            letters.len()
+        } else {
+            from
+        };
+        let parts = [&letters[..from], &letters[from..to], &letters[to..]].map(String::from_iter);
+        SnippetLine { number, is_hit, parts }
+    };
+    let mut lines: Vec<SnippetLine> = (first.saturating_sub(CONTEXT_LINES).max(1)..=end).map(line).collect();
+    while lines.pop_if(|line| !line.is_hit && line.parts[2].trim().is_empty()).is_some() {}
+    lines
+}

@@ -1,0 +1,106 @@
+//! What to mend first: findings gathered by cause, and ranked.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::findings::title;
+use crate::finding::{Finding, Level, Safety};
+use crate::outcome::Outcome;
+use crate::output::{counted, place};
+use crate::survey::{RpcKind, Survey, Validator};
+
+/// One absence that explains the findings of several rules.
+struct RootCause {
+    title: &'static str,
+    text: &'static str,
+    explains: &'static [&'static str],
+    holds: fn(&Outcome, &Survey) -> bool,
+}
+
+const ROOT_CAUSES: [RootCause; 2] = [
+    RootCause {
+        title: "The server cannot check a client's hits",
+        text: "It accepts hits from clients and keeps no history of positions, so it has nothing to compare them with. \
+               Unchecked damage inputs and checks that are switched off follow from that. Trace again on the server, \
+               or add rewind, before you mend them one by one.",
+        explains: &["NA-05", "NA-06", "NA-07", "NA-08"],
+        holds: |outcome, _| outcome.findings.iter().any(|finding| finding.code == "NA-08"),
+    },
+    RootCause {
+        title: "No server RPC has a working validator",
+        text: "No `_Validate` in the project can return false. Agree on one habit: clamp or ignore doubtful values in \
+               the body, and let `_Validate` refuse only what no honest client sends, since that disconnects the player.",
+        explains: &["NA-01", "NA-02"],
+        holds: |_, survey| {
+            survey.rpcs.iter().all(|rpc| rpc.kind != RpcKind::Server || rpc.validator != Validator::Real)
+        },
+    },
+];
+
+#[derive(Serialize)]
+pub(crate) struct Priority {
+    pub title: String,
+    pub level: Level,
+    pub codes: Vec<&'static str>,
+    /// Such as "2 errors, 1 warning".
+    pub tally: String,
+    /// Where the most serious finding is.
+    pub place: String,
+    pub command: String,
+    text: String,
+    is_root_cause: bool,
+}
+
+/// By level, then root causes, then how many findings reach that level.
+pub(crate) fn priorities(outcome: &Outcome, survey: &Survey) -> Vec<Priority> {
+    let explained =
+        |cause: &RootCause| outcome.findings.iter().filter(|found| cause.explains.contains(&found.code)).count();
+    let causes: Vec<&RootCause> =
+        ROOT_CAUSES.iter().filter(|cause| explained(cause) > 1 && (cause.holds)(outcome, survey)).collect();
+    let cause_of = |finding: &Finding| causes.iter().copied().find(|cause| cause.explains.contains(&finding.code));
+    let mut groups: BTreeMap<&str, Vec<&Finding>> = BTreeMap::new();
+    for finding in &outcome.findings {
+        groups.entry(cause_of(finding).map_or(finding.code, |cause| cause.explains[0])).or_default().push(finding);
+    }
+    let mut groups: Vec<Vec<&Finding>> = groups.into_values().collect();
+    groups.iter_mut().for_each(|findings| findings.sort_by_key(|finding| Reverse(finding.level)));
+    groups.sort_by_key(|findings| {
+        let worst = findings.iter().take_while(|finding| finding.level == findings[0].level).count();
+        Reverse((findings[0].level, cause_of(findings[0]).is_some(), worst))
+    });
+    groups.iter().map(|findings| priority(findings, cause_of(findings[0]))).collect()
+}
+
+fn priority(findings: &[&Finding], cause: Option<&RootCause>) -> Priority {
+    let worst = findings[0];
+    let mut codes: Vec<&str> = findings.iter().map(|finding| finding.code).collect();
+    codes.sort_unstable();
+    codes.dedup();
+    let has_patch = |safety| findings.iter().any(|found| found.fix.as_ref().is_some_and(|fix| fix.safety == safety));
+    let verb = match cause {
+        None if has_patch(Safety::Safe) => "fix",
+        None if has_patch(Safety::Unsafe) => "fix --unsafe --dry-run",
+        _ => "check",
+    };
+    let with_notes = worst.level == Level::Note || cause.is_some();
+    let level = if with_notes { " --min-level note" } else { "" };
+    Priority {
+        title: cause.map_or_else(|| title(worst), |cause| cause.title.to_owned()),
+        text: cause.map_or_else(|| worst.message.clone(), |cause| cause.text.to_owned()),
+        level: worst.level,
+        tally: tally(findings.iter().copied()),
+        place: place(&worst.location),
+        command: format!("uelint {verb} --all --no-baseline --select {}{level}", codes.join(",")),
+        codes,
+        is_root_cause: cause.is_some(),
+    }
+}
+
+/// Such as "2 errors, 1 note"; empty for no findings.
+pub(crate) fn tally<'a>(findings: impl Iterator<Item = &'a Finding>) -> String {
+    let mut counts: BTreeMap<Level, usize> = BTreeMap::new();
+    findings.for_each(|finding| *counts.entry(finding.level).or_default() += 1);
+    counts.into_iter().rev().map(|(level, count)| counted(count, level.as_str())).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,53 @@
+//! What the project gets right. Each claim rests on something found, never on the absence of findings.
+
+use super::channels::{Channel, Channels};
+use super::wording::{Evidence, Mention, Statement};
+use crate::survey::{FlowVerdict, PropertySummary, Runs, Site, Survey, Validator};
+
+pub(super) fn strengths(survey: &Survey, channels: &Channels) -> Vec<Statement> {
+    let real_validators = survey.rpcs.iter().filter(|rpc| rpc.validator == Validator::Real).map(|rpc| &rpc.site);
+    let sound_gates =
+        survey.gates.iter().filter(|gate| gate.flows == [FlowVerdict::default(); 4]).map(|gate| &gate.site);
+    let is_server_owned = |property: &&PropertySummary| {
+        !property.writers.is_empty() && property.writers.iter().all(|(_, runs)| *runs == Runs::Server)
+    };
+    let server_owned = survey.properties.iter().filter(is_server_owned).map(|property| &property.site);
+    let statements = [
+        derived(
+            "Rebroadcasts are guarded",
+            "These RPCs repeat a message only behind a net-mode test, so a listen host does not hear it twice.",
+            survey.guarded_rebroadcasts.iter(),
+        ),
+        derived(
+            "Gates let simulated proxies through",
+            "These readiness tests ask for a controller only where there can be one, so other players' pawns start up too.",
+            survey.proxy_aware_gates.iter(),
+        ),
+        derived("Gates fire once in every flow", "These cannot stall, fire early or fire twice.", sound_gates),
+        derived("Validators can refuse", "The `_Validate` of these RPCs tests its input.", real_validators),
+        derived(
+            "State is written on the server alone",
+            "Every C++ writer of these replicated properties runs with authority.",
+            server_owned,
+        ),
+        Statement {
+            evidence: Evidence::Measured,
+            title: "Both ends of a channel agree".to_owned(),
+            text: "These channels have a publisher and a listener, and all of them name the same payload.",
+            test: None,
+            mentions: channels.named.iter().filter_map(agreed_payload).collect(),
+        },
+    ];
+    statements.into_iter().filter(|statement| !statement.mentions.is_empty()).collect()
+}
+
+fn derived<'a>(title: &str, text: &'static str, sites: impl Iterator<Item = &'a Site>) -> Statement {
+    let mentions = sites.map(Mention::from).collect();
+    Statement { evidence: Evidence::Derived, title: title.to_owned(), text, test: None, mentions }
+}
+
+fn agreed_payload(channel: &Channel) -> Option<Mention> {
+    let payload = channel.publishers.first()?.payload.as_ref()?;
+    let agrees = !channel.listeners.is_empty() && channel.endpoints().all(|end| end.payload.as_ref() == Some(payload));
+    agrees.then(|| Mention { name: channel.name.to_owned(), place: payload.clone() })
+}
