@@ -79,6 +79,7 @@ impl Api {
             Error::new("the API's address is not an http or https URL without a user name")
                 .help("pass one such as `--api-url https://git.example.com/api/v4`")
         })?;
+        #[allow(deprecated, reason = "the provider with post-quantum key exchange needs more than a C compiler")]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
         let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
         let mut config = ureq::Agent::config_builder()
