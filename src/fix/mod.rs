@@ -1,6 +1,8 @@
 //! Applies patches: each to all of its files, or to none.
 
 mod merge;
+#[cfg(test)]
+mod tests;
 pub(crate) mod transaction;
 
 use std::collections::BTreeMap;

@@ -14,6 +14,8 @@ mod rdjson;
 mod sarif;
 mod short;
 pub(crate) mod summary;
+#[cfg(test)]
+pub(crate) mod tests;
 mod text;
 mod wrap;
 

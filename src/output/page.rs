@@ -63,13 +63,13 @@ fn code_line(line: &str, view: &View) -> String {
     let frame = view.style().blue().bright().bold();
     let is_path =
         |text: &&str| !text.contains(' ') && text.rsplit_once('.').is_some_and(|(_, extension)| !extension.is_empty());
-    match line.strip_prefix("// ").filter(is_path) {
+    match ["// ", "# ", "; "].iter().find_map(|comment| line.strip_prefix(comment)).filter(is_path) {
         Some(path) => format!("  {} {path}\n", frame.apply_to("-->")),
         None => format!("   {}{}\n", frame.apply_to("|"), format!(" {}", line.replace('\t', "    ")).trim_end()),
     }
 }
 
-/// Styles code spans and bold text, and keeps only the text of a link. Without colour, backticks stay.
+/// Styles code spans and bold text. Without colour, backticks stay.
 fn inline(text: &str, view: &View) -> String {
     let alternate = |text: &str, marker: &str, inside: &dyn Fn(&str) -> String, outside: &dyn Fn(&str) -> String| {
         let pieces = text.split(marker).enumerate();
@@ -78,16 +78,5 @@ fn inline(text: &str, view: &View) -> String {
     let paint = |style: Style, text: &str| style.apply_to(text).to_string();
     let code = |code: &str| if view.colour { paint(view.style().cyan(), code) } else { format!("`{code}`") };
     let prose = |prose: &str| alternate(prose, "**", &|bold| paint(view.style().bold(), bold), &str::to_owned);
-    alternate(&without_links(text), "`", &code, &prose)
-}
-
-fn without_links(text: &str) -> String {
-    let link = text.split_once("](").and_then(|(lead, rest)| Some((lead.rsplit_once('[')?, rest.split_once(')')?)));
-    match link {
-        // A C++ lambda has the same shape, but no page for a target.
-        Some(((lead, label), (target, rest))) if target.contains(".md") => {
-            format!("{lead}{label}{}", without_links(rest))
-        }
-        _ => text.to_owned(),
-    }
+    alternate(text, "`", &code, &prose)
 }

@@ -71,7 +71,7 @@ pub(super) fn verdict(outcome: &Outcome) -> String {
         None => format!("no findings in {files}"),
     };
     if !outcome.skipped.is_empty() {
-        verdict += &format!(", but {} skipped", counted(outcome.skipped.len(), "file"));
+        verdict += &format!("; {} skipped", counted(outcome.skipped.len(), "file"));
     }
     if outcome.baselined > 0 {
         verdict += &format!(" ({} in the baseline)", counted(outcome.baselined, "older finding"));
