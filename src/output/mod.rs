@@ -27,26 +27,16 @@ use crate::outcome::Outcome;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
-    /// Snippets and patches, for people
     #[default]
     Text,
-    /// One line for each finding
     Short,
-    /// Everything, for scripts
     Json,
-    /// SARIF 2.1.0, for code scanning
     Sarif,
-    /// GitHub Actions annotations
     Github,
-    /// GitLab Code Quality
     Gitlab,
-    /// For reviewdog
     Rdjson,
-    /// For Visual Studio's error list
     Msvc,
-    /// JUnit XML, for Jenkins and Azure Pipelines
     Junit,
-    /// For a job summary or a comment
     Markdown,
 }
 

@@ -86,12 +86,12 @@ pub(crate) fn level_counts(outcome: &Outcome) -> Option<String> {
     Some(if others.is_empty() { last.clone() } else { format!("{} and {last}", others.join(", ")) })
 }
 
-/// Such as `12 assets not read (cooked: 2, no LFS content: 10)`.
+/// Such as `12 assets not read (2 cooked, 10 damaged)`.
 pub(crate) fn unread_assets(outcome: &Outcome) -> Option<String> {
     let total: usize = outcome.unread_assets.values().sum();
     let reasons: Vec<String> = match outcome.unread_assets.len() {
         1 => outcome.unread_assets.keys().map(|reason| reason.to_string()).collect(),
-        _ => outcome.unread_assets.iter().map(|(reason, count)| format!("{reason}: {count}")).collect(),
+        _ => outcome.unread_assets.iter().map(|(reason, count)| format!("{count} {reason}")).collect(),
     };
     (total > 0).then(|| format!("{} not read ({})", counted(total, "asset"), reasons.join(", ")))
 }
