@@ -1,0 +1,115 @@
+//! One small project on disk, audited and patched through the binary.
+
+use serde::Deserialize;
+
+use crate::case::Files;
+use crate::support::{Run, Sandbox};
+
+const EVERYTHING: [&str; 4] = ["--all", "--min-level", "note", "--no-cache"];
+
+#[derive(Deserialize)]
+struct Report {
+    findings: Vec<Finding>,
+    skipped: Vec<serde_json::Value>,
+}
+
+#[derive(Deserialize)]
+pub struct Finding {
+    pub code: String,
+    pub level: String,
+    pub message: String,
+    pub help: String,
+    pub symbol: String,
+    pub location: Location,
+    pub fix: Option<Patch>,
+}
+
+#[derive(Deserialize)]
+pub struct Location {
+    pub path: String,
+    pub line: usize,
+}
+
+#[derive(Deserialize)]
+pub struct Patch {
+    pub safety: String,
+}
+
+impl std::fmt::Display for Finding {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let patch = if self.fix.is_some() { "patch" } else { "nopatch" };
+        write!(formatter, "{}:{}:{patch} \"{}\"", self.code, self.level, self.message)
+    }
+}
+
+pub struct Trial {
+    pub sandbox: Sandbox,
+}
+
+impl Trial {
+    pub fn new(files: &Files) -> Self {
+        let sandbox = Sandbox::project();
+        files.iter().for_each(|(path, text)| sandbox.write(path, text));
+        Self { sandbox }
+    }
+
+    /// All that is on disk now.
+    pub fn files(&self) -> Files {
+        let root = &self.sandbox.root;
+        let entries = ignore::WalkBuilder::new(root).standard_filters(false).build().map(Result::unwrap);
+        let paths = entries.filter(|entry| entry.path().is_file());
+        let paths = paths.map(|entry| entry.path().strip_prefix(root).unwrap().to_string_lossy().replace('\\', "/"));
+        paths.map(|path| (path.clone(), self.sandbox.read(&path))).collect()
+    }
+
+    /// The findings of every rule. A skipped file is a failure, since silence would then prove nothing.
+    pub fn check(&self) -> Result<Vec<Finding>, String> {
+        let run = self.run(&["check", "--format", "json"])?;
+        let report: Report = serde_json::from_str(&run.stdout).map_err(|error| format!("bad JSON: {error}"))?;
+        report.skipped.first().map_or(Ok(report.findings), |file| Err(format!("a file was skipped: {file}")))
+    }
+
+    /// Applies one rule's patches, and returns the files that changed.
+    pub fn fix(&self, code: &str) -> Result<Files, String> {
+        let before = self.files();
+        self.run(&["fix", "--unsafe", "--select", code])?;
+        Ok(self.files().into_iter().filter(|(path, text)| before.get(path) != Some(text)).collect())
+    }
+
+    /// Like `fix`, but fails unless the patches remove their findings, add no error and leave nothing to patch.
+    pub fn converge(&self, code: &str, before: &[Finding]) -> Result<Files, String> {
+        let patched: Vec<_> = before.iter().filter(|finding| finding.code == code && finding.fix.is_some()).collect();
+        if patched.is_empty() {
+            return Ok(Files::new());
+        }
+        let changed = self.fix(code)?;
+        let fail = |what: String| {
+            let listing: Vec<_> = changed.iter().map(|(path, text)| format!("+++ {path}\n{text}")).collect();
+            Err(format!("{what}\n{}", listing.concat()))
+        };
+        let after = self.check()?;
+        let alike = |all: &[Finding], one: &Finding| {
+            all.iter().filter(|it| it.code == one.code && it.level == one.level && it.symbol == one.symbol).count()
+        };
+        if let Some(finding) = patched.iter().find(|finding| alike(&after, finding) >= alike(before, finding)) {
+            return fail(format!("the patch left its finding: {finding}"));
+        }
+        // By rule and not by symbol, since a patch may rename the symbol of an error that was already there.
+        let errors = |all: &[Finding], code| all.iter().filter(|it| &it.code == code && it.level == "error").count();
+        if let Some(finding) = after.iter().find(|it| errors(&after, &it.code) > errors(before, &it.code)) {
+            return fail(format!("the patch added an error: {finding}"));
+        }
+        if !self.fix(code)?.is_empty() {
+            return fail("a second fix changed the files again".to_owned());
+        }
+        Ok(changed)
+    }
+
+    fn run(&self, arguments: &[&str]) -> Result<Run, String> {
+        let run = self.sandbox.uelint(&[arguments, &EVERYTHING].concat());
+        match run.code {
+            0 | 1 => Ok(run),
+            code => Err(format!("`uelint {}` exited with {code}: {}", arguments[0], run.stderr.trim())),
+        }
+    }
+}
