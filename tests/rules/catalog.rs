@@ -13,13 +13,15 @@ use crate::support::Sandbox;
 #[derive(Deserialize)]
 struct Rule {
     code: String,
+    #[serde(rename = "rule")]
     name: String,
     level: String,
     summary: String,
 }
 
 fn rules() -> Vec<Rule> {
-    serde_json::from_value(Sandbox::empty().uelint(&["rules", "--format", "json"]).exits(0).json()).unwrap()
+    let mut listing = Sandbox::empty().uelint(&["rules", "--format", "json"]).exits(0).json();
+    serde_json::from_value(listing["rules"].take()).unwrap()
 }
 
 fn codes_in(folder: &str) -> BTreeSet<String> {
