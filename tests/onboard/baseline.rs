@@ -1,0 +1,132 @@
+use crate::BASELINE;
+use crate::support::{BAD, GOOD, Sandbox};
+
+fn recorded() -> Sandbox {
+    let sandbox = Sandbox::repository();
+    sandbox.uelint(&["check", "--all"]).exits(1);
+    sandbox.uelint(&["baseline"]).exits(0);
+    sandbox
+}
+
+/// The files of the MB-09 entries.
+fn entries(sandbox: &Sandbox) -> Vec<String> {
+    let text = sandbox.read(BASELINE);
+    text.lines().filter_map(|line| Some(line.strip_prefix("MB-09 | ")?.split(" | ").next()?.to_owned())).collect()
+}
+
+#[test]
+fn check_all_leaves_out_what_is_recorded_unless_told_not_to() {
+    let sandbox = recorded();
+    assert_eq!(entries(&sandbox), ["Source/Game/Old.cpp"]);
+    sandbox.uelint(&["check", "--all", "--min-level", "note", "--fail-on", "note"]).exits(0).says("in the baseline");
+    assert_eq!(sandbox.codes(&["--all", "--no-baseline"]), ["MB-09"]);
+    sandbox.component("Feed", BAD);
+    assert_eq!(sandbox.findings(&["--all"])[0]["symbol"], "UFeed::EndPlay");
+}
+
+#[test]
+fn it_survives_moved_lines_and_a_renamed_file() {
+    let sandbox = recorded();
+    sandbox.git(&["mv", "Source/Game/Old.cpp", "Source/Game/Moved.cpp"]);
+    sandbox.write("Source/Game/Moved.cpp", format!("\n\n// Moved.\n{}", sandbox.read("Source/Game/Moved.cpp")));
+    sandbox.uelint(&["check", "--all"]).exits(0);
+    sandbox.uelint(&["baseline", "--prune"]).exits(0).says("0 dropped");
+}
+
+#[test]
+fn one_more_copy_is_new_and_is_reported_in_its_own_file() {
+    let sandbox = recorded();
+    sandbox.write("Source/Game/Copy.cpp", sandbox.read("Source/Game/Old.cpp"));
+    for arguments in [&["--all"][..], &["--all", "Source/Game/Copy.cpp"]] {
+        let paths: Vec<_> = sandbox.findings(arguments).iter().map(|found| found["location"]["path"].clone()).collect();
+        assert_eq!(paths, ["Source/Game/Copy.cpp"]);
+    }
+}
+
+#[test]
+fn prune_drops_what_was_mended_and_adds_nothing() {
+    let sandbox = recorded();
+    sandbox.write(BASELINE, sandbox.read(BASELINE) + "# Agreed at the review.\n");
+    sandbox.component("Old", GOOD);
+    sandbox.component("Feed", BAD);
+    sandbox.uelint(&["baseline", "--prune"]).exits(0).says("0 added");
+    assert!(entries(&sandbox).is_empty() && sandbox.read(BASELINE).ends_with("# Agreed at the review.\n"));
+    sandbox.uelint(&["check", "--all"]).exits(1);
+}
+
+#[test]
+fn prune_needs_a_baseline() {
+    let sandbox = Sandbox::repository();
+    sandbox.uelint(&["baseline", "--prune"]).exits(2).says("run `uelint baseline` first");
+    assert!(!sandbox.root.join(BASELINE).exists());
+}
+
+#[test]
+fn the_entries_of_a_skipped_file_are_kept() {
+    let sandbox = recorded();
+    sandbox.write("Source/Game/Old.cpp", b"ab\0\0cd");
+    for command in [&["baseline", "--prune"][..], &["baseline"]] {
+        sandbox.uelint(command).exits(0).says("Source/Game/Old.cpp was not analysed");
+        assert_eq!(entries(&sandbox), ["Source/Game/Old.cpp"]);
+    }
+}
+
+#[test]
+fn a_run_in_a_subfolder_keeps_the_rest() {
+    let sandbox = recorded();
+    sandbox.write("Other/Other.uproject", "{}");
+    sandbox.write("Other/Source/Other/Other.cpp", "void Other() {}\n");
+    for command in [&["baseline", "--prune"][..], &["baseline"]] {
+        let mut uelint = sandbox.command(crate::support::UELINT);
+        assert!(uelint.current_dir(sandbox.root.join("Other")).args(command).output().unwrap().status.success());
+        assert_eq!(entries(&sandbox), ["Source/Game/Old.cpp"]);
+    }
+}
+
+#[test]
+fn a_bom_and_crlf_are_read_and_kept() {
+    let sandbox = recorded();
+    sandbox.write(BASELINE, format!("\u{feff}{}", sandbox.read(BASELINE).replace('\n', "\r\n")));
+    sandbox.uelint(&["check", "--all"]).exits(0);
+    sandbox.component("Feed", BAD);
+    sandbox.uelint(&["baseline"]).exits(0);
+    let text = sandbox.read(BASELINE);
+    assert!(text.starts_with('\u{feff}') && text.matches('\n').count() == text.matches("\r\n").count());
+    assert_eq!(entries(&sandbox), ["Source/Game/Feed.cpp", "Source/Game/Old.cpp"]);
+}
+
+#[test]
+fn branches_that_mend_different_files_merge() {
+    let sandbox = Sandbox::repository();
+    ["Apple", "Mango", "Zebra"].iter().for_each(|name| sandbox.component(name, BAD));
+    sandbox.uelint(&["baseline"]).exits(0);
+    sandbox.commit("record");
+    for name in ["Apple", "Zebra"] {
+        sandbox.git(&["checkout", "-qb", name, "main"]);
+        sandbox.component(name, GOOD);
+        sandbox.uelint(&["baseline", "--prune"]).exits(0);
+        sandbox.commit(name);
+    }
+    sandbox.git(&["merge", "-q", "--no-edit", "Apple"]);
+    assert_eq!(entries(&sandbox), ["Source/Game/Mango.cpp", "Source/Game/Old.cpp"]);
+}
+
+#[test]
+fn a_file_that_cannot_be_understood_is_refused_and_left_alone() {
+    let cases = [
+        ("uelint-baseline 2\nanother layout\n", "is version 2"),
+        ("uelint-baseline 1\n<<<<<<< HEAD\n=======\n>>>>>>> topic\n", ":2: a merge conflict"),
+        ("uelint-baseline 1\n\nno fields\n", ":3: expected `rule | file"),
+        ("some notes\n", ":1: expected `uelint-baseline 1`"),
+    ];
+    let sandbox = Sandbox::repository();
+    for (text, complaint) in cases {
+        sandbox.write(BASELINE, text);
+        for command in [&["check", "--all"][..], &["baseline"], &["baseline", "--prune"], &["init", "--yes"]] {
+            sandbox.uelint(command).exits(2).says(complaint);
+            assert_eq!(sandbox.read(BASELINE), text);
+        }
+    }
+    assert_eq!(sandbox.git(&["status", "--porcelain"]), "?? uelint-baseline.txt\n");
+    sandbox.uelint(&["check", "--all", "--no-baseline"]).exits(1);
+}

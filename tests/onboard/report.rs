@@ -1,0 +1,49 @@
+use crate::bus_project;
+use crate::support::{BAD, Sandbox};
+
+#[test]
+fn the_page_is_one_file_that_names_no_address_and_no_local_path() {
+    let sandbox = bus_project();
+    sandbox.uelint(&["report"]).exits(0).says("wrote uelint-report.html");
+    let page = sandbox.read("uelint-report.html");
+    assert!(page.contains("default-src 'none'") && page.contains("<svg") && page.contains("Race.Lap.Finished"));
+    assert!(!page.contains("://") && !page.contains(sandbox.root.to_str().unwrap()));
+    assert_eq!(sandbox.uelint(&["report", "--output", "-"]).exits(0).stdout, page);
+}
+
+#[test]
+fn a_md_file_gets_markdown_with_the_map_the_trust_table_and_the_questions() {
+    let sandbox = bus_project();
+    sandbox.uelint(&["report", "--output", "docs/audit.md"]).exits(0);
+    let page = sandbox.read("docs/audit.md");
+    let expected = [
+        "| `Pit.Stopped` | `FFlag`, `FLap` | `UMarshal` (C++) | `UBoard` (C++) | payload mismatch |",
+        "- `Flag.Seen` → `Flag.Raised`, **in a cycle**",
+        "| client → server | reliable | always true | none |",
+        "No server RPC has a working validator",
+        "Which channels are chosen at run time? *(open)*",
+    ];
+    for text in expected {
+        assert!(page.contains(text), "no {text:?} in\n{page}");
+    }
+}
+
+#[test]
+fn inherited_findings_are_shown_and_newer_ones_marked() {
+    let sandbox = Sandbox::repository();
+    sandbox.uelint(&["baseline"]).exits(0);
+    sandbox.component("Feed", BAD);
+    let run = sandbox.uelint(&["report", "--format", "markdown", "--output", "-"]).exits(0);
+    run.says("#### Error: `UOld::EndPlay`").says("#### Error, new: `UFeed::EndPlay`").says("+\tHandle.Unregister();");
+}
+
+#[test]
+fn what_was_not_read_is_an_open_question() {
+    let sandbox = Sandbox::repository();
+    sandbox.write("Source/Game/Broken.cpp", b"ab\0\0cd");
+    let pointer = format!("version https://git-lfs.github.com/spec/v1\noid sha256:{}\nsize 9\n", "a".repeat(64));
+    sandbox.write("Content/Hud.uasset", pointer);
+    let run = sandbox.uelint(&["report", "--format", "markdown", "--output", "-"]).exits(0);
+    assert!(run.stdout.contains("Not read: 1 file and 1 asset") && run.stdout.contains("- `Source/Game/Broken.cpp`"));
+    assert!(run.stderr.contains("Source/Game/Broken.cpp"));
+}
