@@ -11,11 +11,13 @@ guards_commits_and_pushes() {
     blocks git commit --all --message defect
     commit_unchecked
     blocks git push origin main
+    git branch topic
+    git reset --quiet --hard origin/main
+    blocks git push origin topic
 }
 
 # A commit that only deletes must reach uelint too. The proof is that uelint trips over an untracked config.
 guards_a_deletion() {
-    git reset --quiet --hard origin/main
     git rm --quiet Source/Game/Feed.h Source/Game/Feed.cpp
     echo 'no-such-key = 1' >uelint.toml
     expect 1 no-such-key git commit --message deletion

@@ -116,7 +116,7 @@ new_project() {
     component Old "$BAD"
     component Feed "$GOOD"
     commit_unchecked
-    git push --quiet origin main
+    git push --quiet --set-upstream origin main
 }
 
 commit_unchecked() {

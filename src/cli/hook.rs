@@ -33,8 +33,8 @@ enum Caller {
     PreCommit,
     /// Audit the refs that git lists on standard input
     PrePush {
-        /// The remote's name and URL, as git passes them; they are not needed
-        remote: Vec<String>,
+        /// Whatever the caller passes, such as the remote's name and URL
+        ignored: Vec<String>,
     },
     /// Audit what pre-commit or prek asks for
     Files {

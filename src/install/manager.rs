@@ -89,7 +89,7 @@ impl Manager {
             }
             Self::Lefthook => {
                 let snippets: String = missing.into_iter().map(lefthook_snippet).collect();
-                format!("Merge this into {file}:\n\n{snippets}\n")
+                format!("Merge this into {file}:\n\n{}\n", fill(&snippets, &[("CONFIG", &file)]))
             }
             Self::Husky => {
                 let step =
