@@ -2,6 +2,5 @@
 
 new_project game
 open_pull_request
-force_rebuild "$SOURCE"
 blocks run_job action "$SOURCE/action.yml"
 but_not Upstream.cpp

@@ -1,5 +1,5 @@
-# Installed with `cargo install --git`. The revision is spelled as the CI templates spell it, so they reuse this build.
+# Installed with `cargo install --git`. The CI templates then reuse this build.
 
-force_rebuild "$SOURCE"
+forget_earlier_build
 cargo install --quiet --locked --git "file://$SOURCE" --rev "$(git -C "$SOURCE" rev-parse HEAD)" --root installed --bin uelint
 audits_a_project "$PWD/installed/bin/uelint"

@@ -3,7 +3,7 @@
 cargo package --quiet --locked --no-verify --manifest-path "$SOURCE/Cargo.toml" --target-dir "$PWD"
 tar --extract --file package/uelint-*.crate
 mv uelint-* unpacked
-force_rebuild unpacked
+forget_earlier_build
 cargo install --quiet --locked --path unpacked --root installed
 rm -r unpacked
 

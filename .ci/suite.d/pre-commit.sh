@@ -95,7 +95,6 @@ the_fixer() {
     passes pre-commit run --all-files
 }
 
-force_rebuild "$SOURCE"
 scenario peer_bug_10_commit_all_and_a_range
 scenario peer_bug_11_try_repo
 scenario a_list_of_files_that_is_split

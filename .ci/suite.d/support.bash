@@ -75,9 +75,9 @@ snapshot_source() {
     git -C "$SOURCE" commit --quiet --message source
 }
 
-# Call before building a copy of the source, so that cargo does not take an earlier build for it.
-force_rebuild() {
-    touch "$1/src/lib.rs" "$WORK/installed"
+# For a step that must prove that its copy of the source builds: cargo would take an earlier build for it.
+forget_earlier_build() {
+    cargo clean --quiet --package uelint --manifest-path "$SOURCE/Cargo.toml"
 }
 
 # component NAME BODY: a class whose EndPlay holds BODY.

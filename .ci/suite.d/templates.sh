@@ -11,7 +11,6 @@ job() {
     echo "  $1 ... ok"
 }
 
-force_rebuild "$SOURCE"
 (
     job github .github/workflows/uelint.yml
     [[ $OUTPUT == *'::error file=Source/Game/Feed.cpp,line=5'* ]] || fail "a read-only token gave no annotation"

@@ -1,6 +1,5 @@
 # The wheel, in a new Python environment, run with no Rust on PATH.
 
-force_rebuild "$SOURCE"
 passes maturin build --profile dev --manifest-path "$SOURCE/Cargo.toml" --out dist
 python3 -m venv clean
 clean/bin/pip install --quiet --no-index dist/uelint-*.whl
