@@ -1,0 +1,9 @@
+//! What we know of the engine, as tables. Nothing outside this module lists its classes, hooks or calls.
+
+mod calls;
+mod classes;
+mod hooks;
+
+pub(crate) use calls::*;
+pub(crate) use classes::*;
+pub(crate) use hooks::*;

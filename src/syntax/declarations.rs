@@ -1,0 +1,286 @@
+//! What the scanner finds in one C++ file.
+
+use serde::{Deserialize, Serialize};
+
+use super::Type;
+use crate::source::{Span, name_hash};
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Declarations {
+    pub includes: Vec<Include>,
+    /// Where an `#include` can go in a file that has none: after `#pragma once`, else the opening comment.
+    pub preamble_end: u32,
+    pub defines: Vec<Define>,
+    pub regions: Vec<Region>,
+    pub namespaces: Vec<Namespace>,
+    /// The targets of `using namespace`, anywhere in the file.
+    pub used_namespaces: Vec<String>,
+    pub classes: Vec<ClassDeclaration>,
+    pub functions: Vec<Definition>,
+    pub tags: Vec<NativeTag>,
+    pub variables: Vec<Variable>,
+    pub aliases: Vec<(String, Type)>,
+    /// Words in macro arguments, macro bodies and other places that no definition owns.
+    pub loose_words: Words,
+    pub allows: Vec<Allow>,
+}
+
+/// A set of identifiers, as sorted hashes. It answers "might this be relevant?" without a parse.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Words(#[serde(with = "packed")] Vec<u32>);
+
+impl Words {
+    pub fn new(mut hashes: Vec<u32>) -> Self {
+        hashes.sort_unstable();
+        hashes.dedup();
+        hashes.shrink_to_fit();
+        Self(hashes)
+    }
+
+    /// The entry for a string literal that could be a tag. Tags ignore letter case.
+    pub fn literal(content: &[u8]) -> u32 {
+        name_hash([b"\"", &content.to_ascii_lowercase()[..]].concat())
+    }
+
+    pub fn has(&self, hash: u32) -> bool {
+        self.0.binary_search(&hash).is_ok()
+    }
+
+    pub fn hashes(&self) -> &[u32] {
+        &self.0
+    }
+}
+
+/// Hashes do not shrink as varints, and decode much faster as plain bytes.
+mod packed {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(hashes: &[u32], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(&hashes.iter().flat_map(|hash| hash.to_le_bytes()).collect::<Vec<u8>>())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u32>, D::Error> {
+        Ok(<&[u8]>::deserialize(deserializer)?.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes)).collect())
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Include {
+    pub path: String,
+    pub span: Span,
+}
+
+/// A `#define`. `value` is empty for a long one.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Define {
+    pub name: String,
+    pub value: String,
+    pub span: Span,
+}
+
+/// One branch of an `#if` group, with the condition under which it is compiled.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Region {
+    pub span: Span,
+    pub condition: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Namespace {
+    pub name: String,
+    pub span: Span,
+    /// How many declarations and directives it holds directly.
+    pub items: u32,
+}
+
+/// `// uelint: allow(…) reason`.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Allow {
+    pub rules: Vec<String>,
+    pub has_reason: bool,
+    pub span: Span,
+    /// Findings that start in here are suppressed.
+    pub covers: Span,
+}
+
+impl Allow {
+    /// Reads a comment, with its leading punctuation. `covers` is left for the caller.
+    pub fn parse(comment: &[u8], span: Span) -> Option<Self> {
+        let start = comment.iter().position(|byte| !b"/*;#! \t".contains(byte))?;
+        let rest = comment[start..].strip_prefix(b"uelint:")?.trim_ascii_start().strip_prefix(b"allow")?;
+        let rest = String::from_utf8_lossy(rest);
+        let (names, reason) =
+            rest.trim_start().strip_prefix('(').and_then(|rest| rest.split_once(')')).unwrap_or(("", &rest));
+        let rules = names.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect();
+        Some(Self {
+            rules,
+            has_reason: reason.chars().any(|letter| letter.is_alphanumeric() || !letter.is_ascii()),
+            span,
+            covers: span,
+        })
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Access {
+    Public,
+    Protected,
+    Private,
+}
+
+/// The arguments of a reflection macro, without `meta`.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Specifiers {
+    pub entries: Vec<Specifier>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Specifier {
+    pub name: String,
+    pub value: Option<String>,
+    pub span: Span,
+}
+
+impl Specifiers {
+    /// The header tool ignores letter case.
+    pub fn get(&self, name: &str) -> Option<&Specifier> {
+        self.entries.iter().find(|entry| entry.name.eq_ignore_ascii_case(name))
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.get(name).is_some()
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct ClassDeclaration {
+    pub name: String,
+    pub name_span: Span,
+    pub span: Span,
+    pub bases: Vec<String>,
+    pub is_struct: bool,
+    /// From `UCLASS` or `USTRUCT`.
+    pub specifiers: Option<Specifiers>,
+    pub fields: Vec<Field>,
+    /// Declared or defined in the class body.
+    pub methods: Vec<Signature>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Field {
+    pub name: String,
+    pub ty: Type,
+    pub name_span: Span,
+    /// The whole declaration, `UPROPERTY` and `;` included.
+    pub span: Span,
+    pub access: Access,
+    pub property: Option<Specifiers>,
+    pub is_static: bool,
+    pub is_const: bool,
+    /// A bit-field, or one of several names in a declaration.
+    pub is_packed: bool,
+}
+
+impl Field {
+    pub fn is_replicated(&self) -> bool {
+        self.property.as_ref().is_some_and(|property| property.has("Replicated") || property.has("ReplicatedUsing"))
+    }
+
+    pub fn notify(&self) -> Option<&str> {
+        self.property.as_ref()?.get("ReplicatedUsing")?.value.as_deref()
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Parameter {
+    /// Empty where it has none.
+    pub name: String,
+    pub ty: Type,
+    pub span: Span,
+    pub is_const: bool,
+    pub default: Option<Span>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Signature {
+    /// A destructor keeps its `~`.
+    pub name: String,
+    pub name_span: Span,
+    /// From the `UFUNCTION` or the first word, to the `;` or the body.
+    pub span: Span,
+    pub returns: Type,
+    pub parameters: Vec<Parameter>,
+    pub access: Access,
+    pub ufunction: Option<Specifiers>,
+    pub is_const: bool,
+    pub is_static: bool,
+    pub is_virtual: bool,
+    pub is_override: bool,
+    pub is_template: bool,
+}
+
+impl Signature {
+    pub fn has_specifier(&self, name: &str) -> bool {
+        self.ufunction.as_ref().is_some_and(|specifiers| specifiers.has(name))
+    }
+
+    pub fn is_rpc(&self) -> bool {
+        ["Server", "Client", "NetMulticast"].iter().any(|name| self.has_specifier(name))
+    }
+
+    pub fn accepts(&self, arguments: usize) -> bool {
+        let required = self.parameters.iter().filter(|parameter| parameter.default.is_none()).count();
+        (required..=self.parameters.len()).contains(&arguments)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum BodyForm {
+    /// A block, after a constructor's initialiser list if there is one.
+    Block,
+    /// The initialiser of a variable or field, which is read as a function that returns it.
+    Initialiser,
+}
+
+/// Code with a body.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Definition {
+    /// The class, or the last qualifier of an out-of-line name. Empty for a free function.
+    pub owner: String,
+    pub namespace: String,
+    pub signature: Signature,
+    pub form: BodyForm,
+    pub body_span: Span,
+    pub words: Words,
+    /// The words after `->`: what it reaches in other objects.
+    pub reached: Words,
+}
+
+impl Definition {
+    pub fn span(&self) -> Span {
+        self.signature.span.to(self.body_span)
+    }
+}
+
+/// One `UE_DEFINE_GAMEPLAY_TAG*` or `UE_DECLARE_GAMEPLAY_TAG_EXTERN`.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct NativeTag {
+    pub name: String,
+    pub namespace: String,
+    pub span: Span,
+    pub macro_span: Span,
+    pub name_span: Span,
+    /// The tag and where it is spelled; `None` in a declaration.
+    pub value: Option<(String, Span)>,
+    pub is_static: bool,
+    pub is_exported: bool,
+}
+
+/// A variable outside any class or function.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Variable {
+    pub name: String,
+    pub namespace: String,
+    pub ty: Type,
+    pub span: Span,
+}
