@@ -1,0 +1,76 @@
+//! Tells a call on a bus from one that only shares its name.
+
+use crate::config::{Bus, BusMethod};
+use crate::model::{Expr, Func};
+use crate::survey::Role;
+
+#[derive(Clone, Copy)]
+pub(crate) struct BusCall<'p> {
+    pub bus: &'p Bus,
+    pub method: &'p BusMethod,
+    pub role: Role,
+}
+
+impl Bus {
+    pub fn methods(&self) -> impl Iterator<Item = (Role, &BusMethod)> {
+        self.broadcast
+            .iter()
+            .map(|method| (Role::Publish, method))
+            .chain(self.listen.iter().map(|method| (Role::Listen, method)))
+    }
+
+    pub fn class_names(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.class).chain(&self.aliases).map(String::as_str)
+    }
+}
+
+impl<'p> Expr<'p> {
+    pub fn bus_call(self) -> Option<BusCall<'p>> {
+        let buses = self.project().overview().buses.iter().filter(|_| self.is_call());
+        let mut named = buses
+            .flat_map(|bus| bus.methods().map(move |(role, method)| BusCall { bus, method, role }))
+            .filter(|call| call.method.name == self.name());
+        named.find(|call| match (&call.bus.key_macro, self.argument(call.method.channel_arg)) {
+            (_, None) => false,
+            (Some(key), Some(channel)) => channel.source().name() == key || self.is_made_on(call.bus),
+            (None, Some(_)) => self.is_made_on(call.bus),
+        })
+    }
+
+    /// The bus from which it removes a listener.
+    pub fn unlistens(self) -> Option<&'p Bus> {
+        self.project()
+            .overview()
+            .buses
+            .iter()
+            .find(|bus| self.is_call() && bus.unlisten.iter().any(|name| name == self.name()) && self.is_made_on(bus))
+    }
+
+    /// It has the name and shape of a bus call, on an object whose class we cannot tell.
+    pub(super) fn possible_bus_role(self) -> Option<Role> {
+        let mut methods =
+            self.project().overview().buses.iter().filter(|bus| bus.key_macro.is_none()).flat_map(Bus::methods);
+        let (role, _) = methods.find(|(_, method)| self.is_call() && method.name == self.name())?;
+        self.target_class().is_none().then_some(role)
+    }
+
+    fn is_made_on(self, bus: &Bus) -> bool {
+        let (project, file) = (self.project(), self.function.file);
+        let Some(class) = self.target_class() else { return false };
+        // Teams rename their copy of the router, and keep it outside the repository.
+        let is_unseen_copy = || {
+            let is_named_so = class.contains("Message")
+                && ["Subsystem", "Router", "Bus"].iter().any(|ending| class.ends_with(ending));
+            is_named_so && bus.handle_unlisten.is_some() && project.class_near(&class, file).is_none()
+        };
+        bus.class_names().any(|name| project.is_kind_of(&class, name, file)) || is_unseen_copy()
+    }
+}
+
+impl Func<'_> {
+    /// Whether it is a listener: a bus call binds it.
+    pub fn is_listener(self) -> bool {
+        self.uses()
+            .any(|used| matches!(used.deferral(), Some(crate::model::Deferral::Listener(_))) && !used.site.is_call())
+    }
+}
