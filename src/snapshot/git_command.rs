@@ -17,9 +17,13 @@ pub(crate) fn git_command(folder: &Path) -> Command {
 
 /// What `git <arguments>` printed, or an error with what it complained of.
 pub(crate) fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>> {
-    let output = git_command(folder).args(arguments).output().map_err(|error| {
-        Error::new(format!("cannot run git in {}: {error}", folder.display())).help("install git and put it on PATH")
-    })?;
+    output_of(git_command(folder), arguments)
+}
+
+pub(super) fn output_of(mut command: Command, arguments: &[&str]) -> Result<Vec<u8>> {
+    let output = command.args(arguments).output();
+    let output = output
+        .map_err(|error| Error::new(format!("cannot run git: {error}")).help("install git and put it on PATH"))?;
     if output.status.success() {
         return Ok(output.stdout);
     }

@@ -1,6 +1,136 @@
-//! One side of a change.
+//! One side of a change: a list of files with content ids, and the way to their bytes.
 
+mod change;
+mod content;
+mod disk;
+mod git;
 mod git_command;
 pub(crate) mod patch;
+mod sides;
+mod workspace;
 
+use std::fs::Metadata;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub(crate) use change::{Change, Hunk};
 pub(crate) use git_command::{git, git_command, git_text};
+use serde::{Deserialize, Serialize};
+pub(crate) use sides::Sides;
+pub(crate) use workspace::Workspace;
+
+use crate::config;
+use crate::source::{FileKind, file_name};
+
+pub(crate) const CARGO_MANIFEST: &str = "Cargo.toml";
+
+/// Equal ids mean equal facts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct ContentId([u8; 16]);
+
+impl ContentId {
+    fn of(parts: &[&[u8]]) -> Self {
+        Self(xxhash_rust::xxh3::xxh3_128(&parts.concat()).to_le_bytes())
+    }
+}
+
+#[derive(Clone)]
+enum Origin {
+    /// With what the index knows of its checked-out copy, if this is the blob that the index holds.
+    Blob(git::ObjectId, Option<git::CheckedOut>),
+    Disk,
+    Memory(Arc<[u8]>),
+    /// The reason.
+    Unreadable(Arc<str>),
+}
+
+#[derive(Clone)]
+pub(crate) struct Entry {
+    pub path: Arc<str>,
+    pub id: ContentId,
+    origin: Origin,
+}
+
+impl Entry {
+    pub fn kind(&self) -> Option<FileKind> {
+        FileKind::of(&self.path)
+    }
+
+    fn in_memory(path: &str, bytes: Vec<u8>) -> Self {
+        Self { path: path.into(), id: ContentId::of(&[&bytes]), origin: Origin::Memory(bytes.into()) }
+    }
+
+    fn unreadable(path: &str, reason: &str) -> Self {
+        Self {
+            path: path.into(),
+            id: ContentId::of(&[b"unreadable", reason.as_bytes()]),
+            origin: Origin::Unreadable(reason.into()),
+        }
+    }
+
+    fn on_disk(path: &str, metadata: &Metadata) -> Self {
+        Self { path: path.into(), id: disk::identify(path, metadata), origin: Origin::Disk }
+    }
+}
+
+fn is_config(path: &str) -> bool {
+    matches!(file_name(path), config::FILE_NAME | CARGO_MANIFEST)
+}
+
+fn is_listed(path: &str) -> bool {
+    FileKind::of(path).is_some() || is_config(path)
+}
+
+#[derive(Clone)]
+pub(crate) struct Snapshot {
+    pub root: PathBuf,
+    /// Sorted by path.
+    pub entries: Vec<Entry>,
+    /// Each `uelint.toml` and `Cargo.toml`.
+    pub configs: Vec<Entry>,
+    git: Option<Arc<git::Git>>,
+}
+
+impl Snapshot {
+    /// Of two entries with one path, the first is kept.
+    fn new(root: PathBuf, mut entries: Vec<Entry>, git: Option<Arc<git::Git>>) -> Self {
+        entries.sort_by(|a, b| a.path.cmp(&b.path));
+        entries.dedup_by(|later, first| later.path == first.path);
+        let configs = entries.extract_if(.., |entry| is_config(&entry.path)).collect();
+        Self { root, entries, configs, git }
+    }
+
+    pub fn find(&self, path: &str) -> Option<usize> {
+        self.entries.binary_search_by(|entry| (*entry.path).cmp(path)).ok()
+    }
+
+    /// Whether its ids are git's, not the disk's.
+    pub fn is_from_git(&self) -> bool {
+        self.git.is_some()
+    }
+}
+
+/// Walks two lists that are sorted by path side by side, and gives each path's index in either.
+pub(crate) fn aligned<'a>(
+    left: impl Iterator<Item = &'a str>,
+    right: impl Iterator<Item = &'a str>,
+) -> impl Iterator<Item = (Option<usize>, Option<usize>)> {
+    let (mut left, mut right) = (left.enumerate().peekable(), right.enumerate().peekable());
+    std::iter::from_fn(move || {
+        let order = match (left.peek(), right.peek()) {
+            (None, None) => return None,
+            (Some((_, ours)), Some((_, theirs))) => ours.cmp(theirs),
+            (ours, _) => {
+                if ours.is_some() {
+                    std::cmp::Ordering::Less
+                } else {
+                    std::cmp::Ordering::Greater
+                }
+            }
+        };
+        Some((
+            left.next_if(|_| order.is_le()).map(|(index, _)| index),
+            right.next_if(|_| order.is_ge()).map(|(index, _)| index),
+        ))
+    })
+}

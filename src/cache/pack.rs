@@ -1,0 +1,121 @@
+//! One snapshot's cache as one file that is mapped, not loaded.
+//!
+//! In order: each file's facts; the index and the dependency edges, as sorted little-endian pairs; the table of
+//! contents; and a trailer of five `u64`: the offsets of those three, their checksum, and the stamp.
+
+use std::io::Write;
+use std::ops::Range;
+use std::path::Path;
+
+use memmap2::Mmap;
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
+
+use super::values_of;
+use crate::model::Overview;
+use crate::snapshot::{ContentId, Entry};
+
+const TRAILER_BYTES: usize = 40;
+
+/// What the recorded dependencies take for granted.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Summary {
+    /// A hash of the config, and of the project's descriptors and modules.
+    pub environment: u64,
+    /// One for each game.
+    pub overviews: Vec<Overview>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct PackedFile {
+    pub path: String,
+    pub id: ContentId,
+    facts: Range<usize>,
+    checksum: [u8; 8],
+}
+
+pub(crate) struct Pack {
+    bytes: Mmap,
+    pub summary: Summary,
+    pub(super) files: Vec<PackedFile>,
+    index: Range<usize>,
+    edges: Range<usize>,
+}
+
+impl Pack {
+    pub(super) fn open(path: &Path, stamp: u64) -> Option<Self> {
+        // SAFETY: a pack is written under another name and never changed afterwards, only removed.
+        let bytes = unsafe { Mmap::map(&std::fs::File::open(path).ok()?) }.ok()?;
+        let end = bytes.len().checked_sub(TRAILER_BYTES)?;
+        let trailer: Vec<u64> = bytes[end..].as_chunks().0.iter().map(|&word| u64::from_le_bytes(word)).collect();
+        let [index, edges, contents] = [0, 1, 2].map(|position| trailer[position] as usize);
+        if trailer[4] != stamp
+            || ![index, edges, contents, end].is_sorted()
+            || xxh3_64(&bytes[index..end]) != trailer[3] ^ trailer[1]
+        {
+            return None;
+        }
+        let (summary, files) = postcard::from_bytes(&bytes[contents..end]).ok()?;
+        Some(Self { bytes, summary, files, index: index..edges, edges: edges..contents })
+    }
+
+    /// `facts` gives the encoded facts of each entry in turn. `index` and `edges` are sorted.
+    pub(super) fn write(
+        out: &mut dyn Write,
+        stamp: u64,
+        summary: &Summary,
+        facts: &mut dyn Iterator<Item = (&Entry, Vec<u8>)>,
+        [index, edges]: [&[u64]; 2],
+    ) -> std::io::Result<()> {
+        let (mut files, mut offset) = (Vec::new(), 0);
+        for (entry, encoded) in facts {
+            out.write_all(&encoded)?;
+            files.push(PackedFile {
+                path: entry.path.to_string(),
+                id: entry.id,
+                facts: offset..offset + encoded.len(),
+                checksum: xxh3_64(&encoded).to_le_bytes(),
+            });
+            offset += encoded.len();
+        }
+        let mut checksum = Xxh3Default::new();
+        let pairs = index
+            .chunks(1 << 16)
+            .chain(edges.chunks(1 << 16))
+            .map(|chunk| chunk.iter().flat_map(|pair| pair.to_le_bytes()).collect());
+        for bytes in pairs.chain([postcard::to_stdvec(&(summary, files)).map_err(std::io::Error::other)?]) {
+            checksum.update(&bytes);
+            out.write_all(&bytes)?;
+        }
+        let [start, middle, end] = [0, index.len(), index.len() + edges.len()].map(|pairs| (offset + pairs * 8) as u64);
+        // The border between the two lists is in no checksummed byte, so it is mixed in.
+        [start, middle, end, checksum.digest() ^ middle, stamp]
+            .iter()
+            .try_for_each(|word| out.write_all(&word.to_le_bytes()))
+    }
+
+    /// `None` where they are damaged.
+    pub(super) fn encoded_facts(&self, file: usize) -> Option<&[u8]> {
+        let file = &self.files[file];
+        self.bytes.get(file.facts.clone()).filter(|encoded| xxh3_64(encoded).to_le_bytes() == file.checksum)
+    }
+
+    fn values(&self, list: &Range<usize>, key: u32) -> impl Iterator<Item = u32> {
+        values_of(self.bytes[list.clone()].as_chunks().0, key, |&pair| u64::from_le_bytes(pair))
+    }
+
+    pub(super) fn files_with(&self, key: u32) -> impl Iterator<Item = u32> {
+        self.values(&self.index, key)
+    }
+
+    /// Everything that read one of `keys`, directly or through a remembered result.
+    pub fn affected_by(&self, keys: impl IntoIterator<Item = u32>) -> FxHashSet<u32> {
+        let mut affected: FxHashSet<u32> = keys.into_iter().collect();
+        let mut pending: Vec<u32> = affected.iter().copied().collect();
+        while let Some(read) = pending.pop() {
+            pending.extend(self.values(&self.edges, read).filter(|&reader| affected.insert(reader)));
+        }
+        affected
+    }
+}

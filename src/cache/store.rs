@@ -1,0 +1,228 @@
+//! A snapshot as the model sees it. Files that the pack holds are decoded on demand; the rest are read at once.
+
+use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::{Pack, Summary, values_of};
+use crate::config::Bus;
+use crate::error::Error;
+use crate::facts::{FileFacts, Item};
+use crate::model::{FileId, Store};
+use crate::snapshot::{Entry, Snapshot, aligned};
+use crate::source::{FileKind, SourceText};
+
+/// What the stores of one audit share.
+pub(crate) struct Loader<'a> {
+    pub pack: Option<&'a Pack>,
+    pub buses: Vec<&'a Bus>,
+    pub progress: Option<&'a (dyn Fn(usize, usize) + Send + Sync)>,
+    /// The first error that must end the audit. Loading is lazy, so it is looked at afterwards.
+    pub failure: OnceLock<Error>,
+    pub found_damage: AtomicBool,
+}
+
+#[derive(Default)]
+struct Slot {
+    packed: Option<usize>,
+    facts: OnceLock<FileFacts>,
+    text: OnceLock<Result<Arc<SourceText>, String>>,
+}
+
+pub(crate) struct SnapshotStore<'a> {
+    pub snapshot: &'a Snapshot,
+    loader: &'a Loader<'a>,
+    slots: Vec<Arc<Slot>>,
+    /// For each file of the pack, the same file here.
+    unchanged: Vec<Option<FileId>>,
+    /// Each path at which the pack and the snapshot differ, by its index in either.
+    differing: Vec<(Option<usize>, Option<usize>)>,
+    /// The index of the files that the pack does not hold.
+    fresh_index: Vec<u64>,
+}
+
+/// How a snapshot differs from the pack.
+#[derive(Default)]
+pub(crate) struct Drift {
+    pub paths: FxHashSet<Arc<str>>,
+    /// The keys of every item that came, went or changed.
+    pub keys: Vec<u32>,
+}
+
+impl<'a> SnapshotStore<'a> {
+    /// Files that are the same in `other` are shared with it.
+    pub fn load(snapshot: &'a Snapshot, loader: &'a Loader<'a>, other: Option<&Self>) -> Self {
+        let (entries, packed) = (&snapshot.entries, loader.pack.map_or(&[][..], |pack| &pack.files));
+        let paths = || entries.iter().map(|entry| &*entry.path);
+        let mut slots: Vec<Option<Arc<Slot>>> = vec![None; entries.len()];
+        for (other, (theirs, ours)) in other.iter().flat_map(|other| {
+            aligned(other.snapshot.entries.iter().map(|entry| &*entry.path), paths()).map(move |pair| (other, pair))
+        }) {
+            if let Some((theirs, ours)) =
+                theirs.zip(ours).filter(|&(theirs, ours)| other.snapshot.entries[theirs].id == entries[ours].id)
+            {
+                slots[ours] = Some(Arc::clone(&other.slots[theirs]));
+            }
+        }
+        let (mut unchanged, mut differing) = (vec![None; packed.len()], Vec::new());
+        for pair in aligned(packed.iter().map(|file| file.path.as_str()), paths()) {
+            match pair {
+                (Some(old), Some(new)) if packed[old].id == entries[new].id => {
+                    unchanged[old] = Some(new as FileId);
+                    slots[new].get_or_insert_with(|| Arc::new(Slot { packed: Some(old), ..Slot::default() }));
+                }
+                _ => differing.push(pair),
+            }
+        }
+        let slots = slots.into_iter().map(Option::unwrap_or_default).collect();
+        let mut store = Self { snapshot, loader, slots, unchanged, differing, fresh_index: Vec::new() };
+        store.fresh_index = store.index_of(store.differing.iter().filter_map(|(_, new)| *new).collect());
+        store
+    }
+
+    fn index_of(&self, files: Vec<usize>) -> Vec<u64> {
+        let done = AtomicUsize::new(0);
+        let keys_of = |&file: &usize| {
+            let mut keys: Vec<u32> =
+                self.facts(file as FileId).items().into_iter().flat_map(|item| item.keys).collect();
+            keys.sort_unstable();
+            keys.dedup();
+            keys.shrink_to_fit();
+            self.loader.progress.inspect(|progress| progress(done.fetch_add(1, Ordering::Relaxed) + 1, files.len()));
+            keys
+        };
+        let keys: Vec<Vec<u32>> = files.par_iter().with_max_len(16).map(keys_of).collect();
+        let mut index = Vec::with_capacity(keys.iter().map(Vec::len).sum());
+        for (keys, &file) in keys.into_iter().zip(&files) {
+            index.extend(keys.into_iter().map(|key| u64::from(key) << 32 | file as u64));
+        }
+        index.par_sort_unstable();
+        index
+    }
+
+    /// How many files differ from the pack.
+    pub fn distance(&self) -> usize {
+        self.differing.len()
+    }
+
+    /// `None` where the pack is damaged.
+    pub fn drift(&self) -> Option<Drift> {
+        let (pack, mut drift) = (self.loader.pack?, Drift::default());
+        for &(old, new) in &self.differing {
+            let before = old.map_or(Some(Vec::new()), |old| Some(self.unpack(old)?.items()))?;
+            let after = new.map(|new| self.facts(new as FileId).items()).unwrap_or_default();
+            drift.keys.extend(changed_keys(&before, &after));
+            drift.paths.extend(
+                new.map(|new| Arc::clone(&self.snapshot.entries[new].path))
+                    .or_else(|| Some(pack.files[old?].path.as_str().into())),
+            );
+        }
+        Some(drift)
+    }
+
+    pub fn write_pack(
+        &self,
+        out: &mut dyn Write,
+        stamp: u64,
+        summary: &Summary,
+        mut edges: Vec<u64>,
+    ) -> std::io::Result<()> {
+        edges.par_sort_unstable();
+        edges.dedup();
+        let whole =
+            (self.unchanged.iter().any(Option::is_some)).then(|| self.index_of((0..self.slots.len()).collect()));
+        let encode = |file: usize| {
+            (&self.snapshot.entries[file], postcard::to_stdvec(self.facts(file as FileId)).unwrap_or_default())
+        };
+        let batches = (0..self.slots.len()).step_by(2048).map(|first| first..(first + 2048).min(self.slots.len()));
+        let mut facts = batches.flat_map(|batch| batch.into_par_iter().map(encode).collect::<Vec<_>>());
+        Pack::write(out, stamp, summary, &mut facts, [whole.as_ref().unwrap_or(&self.fresh_index), &edges])
+    }
+
+    fn unpack(&self, file: usize) -> Option<FileFacts> {
+        let facts = postcard::from_bytes(self.loader.pack?.encoded_facts(file).unwrap_or_default()).ok();
+        self.loader.found_damage.fetch_or(facts.is_none(), Ordering::Relaxed);
+        facts
+    }
+
+    fn read_text(&self, file: FileId) -> &Result<Arc<SourceText>, String> {
+        self.slots[file as usize].text.get_or_init(|| {
+            let text = self
+                .snapshot
+                .text(&self.snapshot.entries[file as usize])
+                .map_err(|error| self.loader.failure.get_or_init(|| error).to_string());
+            text.flatten().map(Arc::new)
+        })
+    }
+
+    fn extract(&self, file: FileId, entry: &Entry) -> FileFacts {
+        let extract = || match entry.kind() {
+            Some(FileKind::Asset) => {
+                self.snapshot.asset(entry, &self.loader.buses).map_or_else(FileFacts::UnreadAsset, FileFacts::Asset)
+            }
+            kind => self
+                .read_text(file)
+                .as_ref()
+                .map_or_else(FileFacts::unreadable, |text| FileFacts::of_text(kind.unwrap_or(FileKind::Cpp), text)),
+        };
+        catch_unwind(AssertUnwindSafe(extract))
+            .unwrap_or_else(|_| FileFacts::unreadable("uelint crashed on it, which is a bug in uelint"))
+    }
+}
+
+/// Order can break ties, so a file whose items were shuffled counts as changed throughout.
+fn changed_keys(before: &[Item], after: &[Item]) -> Vec<u32> {
+    let digests = |items: &[Item]| items.iter().map(|item| item.digest).collect::<FxHashSet<u64>>();
+    let kept = &digests(before) & &digests(after);
+    let sequence = |items: &[Item]| {
+        items.iter().map(|item| item.digest).filter(|digest| kept.contains(digest)).collect::<Vec<_>>()
+    };
+    let is_shuffled = sequence(before) != sequence(after);
+    before
+        .iter()
+        .chain(after)
+        .filter(|item| is_shuffled || !kept.contains(&item.digest))
+        .flat_map(|item| item.keys.iter().copied())
+        .collect()
+}
+
+impl Store for SnapshotStore<'_> {
+    fn file_count(&self) -> usize {
+        self.slots.len()
+    }
+
+    fn path(&self, file: FileId) -> &str {
+        &self.snapshot.entries[file as usize].path
+    }
+
+    fn facts(&self, file: FileId) -> &FileFacts {
+        let slot = &self.slots[file as usize];
+        slot.facts.get_or_init(|| {
+            slot.packed
+                .and_then(|packed| self.unpack(packed))
+                .unwrap_or_else(|| self.extract(file, &self.snapshot.entries[file as usize]))
+        })
+    }
+
+    fn text(&self, file: FileId) -> Option<&Arc<SourceText>> {
+        (self.snapshot.entries[file as usize].kind() != Some(FileKind::Asset))
+            .then(|| self.read_text(file).as_ref().ok())
+            .flatten()
+    }
+
+    fn files_with(&self, key: u32) -> Vec<FileId> {
+        let packed = self
+            .loader
+            .pack
+            .into_iter()
+            .flat_map(|pack| pack.files_with(key))
+            .filter_map(|file| *self.unchanged.get(file as usize)?);
+        let mut files: Vec<FileId> = packed.chain(values_of(&self.fresh_index, key, |&pair| pair)).collect();
+        files.sort();
+        files
+    }
+}

@@ -1,0 +1,115 @@
+//! Reads what an entry holds.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::time::UNIX_EPOCH;
+
+use sha2::{Digest, Sha256};
+
+use super::git::CheckedOut;
+use super::{Entry, Origin, Snapshot};
+use crate::config::Bus;
+use crate::error::Result;
+use crate::facts::MAX_FILE_BYTES;
+use crate::facts::asset::{self, AssetFacts, LfsPointer, Progress, Unread};
+use crate::source::SourceText;
+
+const FIRST_READ: usize = 8 << 10;
+
+impl Snapshot {
+    /// The inner error is the reason why this one file is skipped. The outer one ends the audit.
+    pub fn text(&self, entry: &Entry) -> Result<Result<SourceText, String>> {
+        let too_large = || format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20);
+        let bytes = match (&entry.origin, &self.git) {
+            (Origin::Blob(id, _), Some(git)) => Ok(git.blob(*id, true)?),
+            (Origin::Memory(bytes), _) => Ok(bytes.to_vec()),
+            (Origin::Unreadable(reason), _) => Err(reason.to_string()),
+            _ => read_at_most(&self.root.join(&*entry.path), MAX_FILE_BYTES)
+                .map_err(|error| error.to_string())
+                .and_then(|bytes| bytes.ok_or_else(too_large)),
+        };
+        Ok(bytes
+            .and_then(|bytes| if bytes.len() > MAX_FILE_BYTES { Err(too_large()) } else { SourceText::decode(bytes) }))
+    }
+
+    /// Reads no more of an asset than it takes, and never downloads one.
+    pub fn asset(&self, entry: &Entry, buses: &[&Bus]) -> Result<AssetFacts, Unread> {
+        let path = self.root.join(&*entry.path);
+        let bytes = match (&entry.origin, &self.git) {
+            (Origin::Blob(id, checked_out), Some(git)) => {
+                match checked_out.filter(|recorded| is_unchanged(&path, *recorded)).map(|_| read_asset(&path, buses)) {
+                    Some(Ok(facts)) => return Ok(facts),
+                    _ => git.blob(*id, false).map_err(|_| Unread::LfsPointer)?,
+                }
+            }
+            (Origin::Memory(bytes), _) => bytes.to_vec(),
+            _ => match read_asset(&path, buses) {
+                Err(Unread::LfsPointer) => std::fs::read(&path).map_err(|_| Unread::Damaged)?,
+                result => return result,
+            },
+        };
+        match asset::lfs_pointer(&bytes) {
+            Some(pointer) => {
+                self.lfs_content(&pointer, &path).map_or(Err(Unread::LfsPointer), |content| read_asset(&content, buses))
+            }
+            None => read_asset_from(bytes.as_slice(), bytes.len(), buses),
+        }
+    }
+
+    fn lfs_content(&self, pointer: &LfsPointer, checked_out: &Path) -> Option<std::path::PathBuf> {
+        let has_its_size = |path: &Path| path.metadata().is_ok_and(|metadata| metadata.len() == pointer.size);
+        let store = self.git.as_ref().and_then(|git| git.lfs_folder()).unwrap_or_else(|| self.root.join(".git/lfs"));
+        let stored = store.join("objects").join(&pointer.oid[..2]).join(&pointer.oid[2..4]).join(&pointer.oid);
+        let is_checked_out = || {
+            let mut hasher = Sha256::new();
+            has_its_size(checked_out)
+                && File::open(checked_out).and_then(|mut file| std::io::copy(&mut file, &mut hasher)).is_ok()
+                && format!("{:x}", hasher.finalize()) == pointer.oid
+        };
+        if has_its_size(&stored) { Some(stored) } else { is_checked_out().then(|| checked_out.to_owned()) }
+    }
+}
+
+/// `None` for a larger file.
+fn read_at_most(path: &Path, limit: usize) -> std::io::Result<Option<Vec<u8>>> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    if size > limit as u64 {
+        return Ok(None);
+    }
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    file.take(limit as u64).read_to_end(&mut bytes)?;
+    Ok(Some(bytes))
+}
+
+/// Inflating a blob costs all of it; the checked-out copy can be read as far as its header.
+fn is_unchanged(path: &Path, recorded: CheckedOut) -> bool {
+    let actual = path
+        .metadata()
+        .ok()
+        .and_then(|metadata| Some((metadata.len(), metadata.modified().ok()?.duration_since(UNIX_EPOCH).ok()?)));
+    actual.is_some_and(|(size, time)| {
+        CheckedOut { size: size as u32, modified: (time.as_secs() as u32, time.subsec_nanos()) } == recorded
+    })
+}
+
+fn read_asset(path: &Path, buses: &[&Bus]) -> Result<AssetFacts, Unread> {
+    let file = File::open(path).map_err(|_| Unread::Damaged)?;
+    let size = file.metadata().map_err(|_| Unread::Damaged)?.len();
+    read_asset_from(file, size as usize, buses)
+}
+
+fn read_asset_from(mut source: impl Read, size: usize, buses: &[&Bus]) -> Result<AssetFacts, Unread> {
+    let (mut prefix, mut wanted) = (Vec::new(), FIRST_READ.min(size));
+    loop {
+        let known = prefix.len();
+        prefix.resize(wanted, 0);
+        source.read_exact(&mut prefix[known..]).map_err(|_| Unread::Damaged)?;
+        match asset::read(&prefix, size, buses) {
+            Progress::Done(result) => return result,
+            Progress::Needs(more) if more > wanted && more <= size => wanted = more,
+            Progress::Needs(_) => return Err(Unread::Damaged),
+        }
+    }
+}

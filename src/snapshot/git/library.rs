@@ -1,0 +1,156 @@
+//! A repository through git2.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use git2::{Error, ErrorCode, Index, ObjectType, Oid, Repository, RepositoryOpenFlags, Tree};
+
+use super::{CheckedOut, ObjectId, Tracked};
+use crate::source::is_ignored_folder;
+
+const INTENT_TO_ADD: u16 = 1 << 13;
+
+pub(super) struct Library {
+    root: PathBuf,
+    index_file: Option<PathBuf>,
+    /// Holds the index as trees in memory, so it lists; it is never asked to write to disk.
+    lister: Mutex<Repository>,
+    index_tree: OnceLock<Oid>,
+    /// A handle serves one thread at a time.
+    readers: Mutex<Vec<Repository>>,
+}
+
+fn open(root: &Path) -> Result<Repository, Error> {
+    Repository::open_ext(root, RepositoryOpenFlags::NO_SEARCH, [] as [&Path; 0])
+}
+
+fn oid(id: ObjectId) -> Result<Oid, Error> {
+    Oid::from_bytes(id.as_bytes())
+}
+
+fn id(oid: Oid) -> ObjectId {
+    ObjectId::from_bytes(oid.as_bytes())
+}
+
+impl Library {
+    pub fn open(root: &Path, index_file: Option<PathBuf>) -> Option<Self> {
+        let lister = Mutex::new(open(root).ok()?);
+        Some(Self { root: root.to_owned(), index_file, lister, index_tree: OnceLock::new(), readers: Mutex::default() })
+    }
+
+    fn with<T>(&self, work: impl FnOnce(&Repository) -> Result<T, Error>) -> Result<T, Error> {
+        work(&self.lister.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub fn setting(&self, name: &str) -> Option<String> {
+        self.with(|repository| repository.config()?.get_string(name)).ok()
+    }
+
+    pub fn head(&self) -> Result<Option<ObjectId>, Error> {
+        self.with(|repository| match repository.head() {
+            Err(error) if error.code() == ErrorCode::UnbornBranch => Ok(None),
+            head => Ok(Some(id(head?.peel_to_commit()?.id()))),
+        })
+    }
+
+    pub fn commit(&self, revision: &str) -> Result<ObjectId, Error> {
+        self.with(|repository| Ok(id(repository.revparse_single(revision)?.peel_to_commit()?.id())))
+    }
+
+    pub fn merge_base(&self, one: ObjectId, other: ObjectId) -> Result<ObjectId, Error> {
+        self.with(|repository| Ok(id(repository.merge_base(oid(one)?, oid(other)?)?)))
+    }
+
+    pub fn index(&self) -> Result<Vec<Tracked>, Error> {
+        self.with(|repository| {
+            let mut index = self.index_file.as_deref().map_or_else(|| repository.index(), Index::open)?;
+            let (mut listed, mut is_plain) = (Vec::with_capacity(index.len()), true);
+            for entry in index.iter() {
+                let (stage, is_intended) = ((entry.flags >> 12) & 3, entry.flags_extended & INTENT_TO_ADD != 0);
+                is_plain &= stage == 0 && !is_intended;
+                let checked_out = CheckedOut {
+                    size: entry.file_size,
+                    modified: (entry.mtime.seconds() as u32, entry.mtime.nanoseconds()),
+                };
+                if matches!(stage, 0 | 2) && !is_intended {
+                    listed.extend(Tracked::new(
+                        &entry.path,
+                        entry.mode,
+                        id(entry.id),
+                        (stage == 0).then_some(checked_out),
+                    ));
+                }
+            }
+            // The index caches most of its trees' ids, so this hashes only the folders that changed.
+            if is_plain
+                && repository.odb()?.add_new_mempack_backend(1000).is_ok()
+                && let Ok(tree) = index.write_tree_to(repository)
+            {
+                self.index_tree.get_or_init(|| tree);
+            }
+            listed.sort_by(|a, b| a.path.cmp(&b.path));
+            Ok(listed)
+        })
+    }
+
+    pub fn tree(&self, commit: ObjectId, index: &[Tracked]) -> Result<Vec<Tracked>, Error> {
+        self.with(|repository| {
+            let staged = self
+                .index_tree
+                .get()
+                .filter(|_| !index.is_empty())
+                .map(|tree| repository.find_tree(*tree))
+                .transpose()?;
+            let mut lister = TreeLister { repository, index, listed: Vec::with_capacity(index.len()) };
+            lister.list(&repository.find_commit(oid(commit)?)?.tree()?, staged.as_ref(), b"")?;
+            Ok(lister.listed)
+        })
+    }
+
+    pub fn blob(&self, id: ObjectId) -> Result<Vec<u8>, Error> {
+        let readers = || self.readers.lock().unwrap_or_else(PoisonError::into_inner);
+        let idle = readers().pop();
+        let repository = idle.map_or_else(|| open(&self.root), Ok)?;
+        let bytes = oid(id).and_then(|id| Ok(repository.odb()?.read(id)?.data().to_vec()));
+        readers().push(repository);
+        bytes
+    }
+}
+
+struct TreeLister<'a> {
+    repository: &'a Repository,
+    index: &'a [Tracked],
+    listed: Vec<Tracked>,
+}
+
+impl TreeLister<'_> {
+    /// `staged` is the index's version of the same folder.
+    fn list(&mut self, tree: &Tree<'_>, staged: Option<&Tree<'_>>, folder: &[u8]) -> Result<(), Error> {
+        for entry in tree {
+            let path = [folder, entry.name_bytes()].concat();
+            if entry.kind() != Some(ObjectType::Tree) {
+                self.listed.extend(Tracked::new(&path, entry.filemode() as u32, id(entry.id()), None));
+                continue;
+            }
+            let path = [&path[..], b"/"].concat();
+            match staged
+                .and_then(|staged| staged.get_name_bytes(entry.name_bytes()))
+                .filter(|twin| twin.kind() == Some(ObjectType::Tree))
+            {
+                _ if is_ignored_folder(&String::from_utf8_lossy(entry.name_bytes())) => {}
+                Some(twin) if twin.id() == entry.id() => {
+                    let prefix = String::from_utf8_lossy(&path);
+                    let first = self.index.partition_point(|tracked| *tracked.path < *prefix);
+                    self.listed.extend(
+                        self.index[first..].iter().take_while(|tracked| tracked.path.starts_with(&*prefix)).cloned(),
+                    );
+                }
+                twin => {
+                    let twin = twin.map(|twin| self.repository.find_tree(twin.id())).transpose()?;
+                    self.list(&self.repository.find_tree(entry.id())?, twin.as_ref(), &path)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
