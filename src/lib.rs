@@ -2,15 +2,18 @@
 
 mod audit;
 mod baseline;
+mod cache;
 #[doc(hidden)]
 pub mod cli;
 mod config;
+mod engine;
 mod error;
 mod facts;
 mod finding;
 mod fix;
 mod forge;
 mod install;
+mod model;
 mod onboard;
 mod outcome;
 mod output;
@@ -19,6 +22,7 @@ mod rules;
 mod snapshot;
 mod source;
 mod survey;
+mod syntax;
 
 pub use audit::{Mode, Options, Patch, Scope, audit};
 pub use error::Error;

@@ -1,19 +1,126 @@
 //! The library's front door: audit both sides of a change, and subtract.
 
+mod evaluate;
+mod incremental;
 mod options;
+mod run;
+mod selection;
+mod settings;
+mod subtract;
 
 pub use options::{Mode, Options, Patch, Scope};
+use run::Run;
+use selection::Selection;
+use settings::Settings;
 
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
+use crate::finding::Level;
 use crate::outcome::Outcome;
+use crate::snapshot::{Change, Sides, Workspace, patch};
+use crate::source::is_under;
 use crate::survey::Survey;
 
+/// Bodies are walked by recursion, to the depth that the lowering allows.
+const STACK_BYTES: usize = 64 << 20;
+
 /// Runs one audit.
-pub fn audit(_options: &Options) -> Result<Outcome> {
-    Err(Error::new("not built yet"))
+pub fn audit(options: &Options) -> Result<Outcome> {
+    perform(options, &options.mode, None)
 }
 
 /// An audit of the files on disk, whatever the mode, with all else that is known about them.
-pub(crate) fn survey(_options: &Options) -> Result<(Outcome, Survey)> {
-    Err(Error::new("not built yet"))
+pub(crate) fn survey(options: &Options) -> Result<(Outcome, Survey)> {
+    let mut survey = Survey::default();
+    Ok((perform(options, &Mode::All, Some(&mut survey))?, survey))
+}
+
+fn perform(options: &Options, mode: &Mode, survey: Option<&mut Survey>) -> Result<Outcome> {
+    let workspace = Workspace::locate(&options.folder, &options.paths)?;
+    let (mode, sides) = open(&workspace, mode)?;
+    reject_unknown_paths(&workspace, &sides)?;
+    let settings =
+        Settings::load(options, &workspace, sides.bases.first().filter(|_| options.untrusted).unwrap_or(&sides.head))?;
+    let selection = Selection::new(options, &settings, &workspace.paths)?;
+    if sides.bases.iter().chain([&sides.head]).all(|snapshot| snapshot.entries.is_empty()) {
+        return Err(no_source(&workspace));
+    }
+    let changes: Vec<_> = sides.bases.iter().map(|base| Change::between(base, &sides.head)).collect();
+    let changed = changes.first().map(|first| {
+        first
+            .files
+            .keys()
+            .filter(|path| changes.iter().all(|change| change.files.contains_key(*path)))
+            .map(|path| (*path).to_owned())
+            .collect::<Vec<_>>()
+    });
+    let mut outcome = Outcome {
+        root: workspace.root.clone(),
+        mode,
+        fail_on: options
+            .fail_on
+            .or(settings.games[0].1.config.fail_on)
+            .map_or(Some(Level::Error), |fail_on| fail_on.level()),
+        files_audited: match &changed {
+            Some(changed) => changed.iter().filter(|path| selection.covers(path)).count(),
+            None => sides.head.entries.iter().filter(|entry| selection.covers(&entry.path)).count(),
+        },
+        changed_paths: changed,
+        ..Outcome::default()
+    };
+    if changes.iter().any(|change| change.files.is_empty()) {
+        return Ok(outcome);
+    }
+    let threads = rayon::ThreadPoolBuilder::new()
+        .stack_size(STACK_BYTES)
+        .build()
+        .context(|| "cannot start threads".to_owned())?;
+    let run = Run {
+        options,
+        workspace: &workspace,
+        sides: &sides,
+        changes: &changes,
+        settings: &settings,
+        selection: &selection,
+    };
+    threads.install(|| run.fill(&mut outcome, survey))?;
+    if mode == "all" && options.baseline {
+        crate::baseline::apply(&mut outcome)?;
+    }
+    Ok(outcome)
+}
+
+fn open(workspace: &Workspace, mode: &Mode) -> Result<(&'static str, Sides)> {
+    Ok(match mode {
+        Mode::WorkTree if workspace.is_git => ("worktree", Sides::work_tree(workspace)?),
+        Mode::WorkTree | Mode::All => ("all", Sides::disk(workspace)),
+        Mode::Staged => ("staged", Sides::staged(workspace)?),
+        Mode::Base { base, head } => ("base", Sides::range(workspace, base, head.as_deref())?),
+        Mode::Commit { head, parents } => ("base", Sides::commit(workspace, head, parents)?),
+        Mode::Patch(change) => (
+            "patch",
+            Sides::patched(workspace, patch::reverse(&change.diff, &change.added, &change.depot_map, &workspace.root)?),
+        ),
+    })
+}
+
+/// A mistyped path must not pass for a clean one.
+fn reject_unknown_paths(workspace: &Workspace, sides: &Sides) -> Result<()> {
+    let is_listed = |path: &str| {
+        sides
+            .bases
+            .iter()
+            .chain([&sides.head])
+            .flat_map(|snapshot| &snapshot.entries)
+            .any(|entry| is_under(&entry.path, path))
+    };
+    match workspace.paths.iter().find(|path| !workspace.root.join(path).exists() && !is_listed(path)) {
+        Some(path) => Err(Error::new(format!("{} does not exist", workspace.root.join(path).display()))
+            .help("check its spelling, or give no path to audit the whole project")),
+        None => Ok(()),
+    }
+}
+
+fn no_source(workspace: &Workspace) -> Error {
+    Error::new(format!("no Unreal source found in {}", workspace.root.display()))
+        .help("run uelint in a folder with a .uproject or a .uplugin, or give that folder as a path")
 }

@@ -1,0 +1,196 @@
+//! Runs the rules on one side, a unit at a time: each file is one, and so is each game as a whole.
+
+use std::hash::BuildHasher;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
+
+use super::settings::Settings;
+use crate::cache::SnapshotStore;
+use crate::facts::Marker;
+use crate::facts::asset::Unread;
+use crate::finding::{Finding, Skipped};
+use crate::model::{File, FileId, Layout, Overview, Project, Store, Trail};
+use crate::rules::{self, Rule, Unit};
+use crate::source::{FileKind, SourceText};
+
+/// A finding, with what it takes to compare and show it.
+pub(super) struct Found {
+    pub finding: Finding,
+    pub is_suppressed: bool,
+    /// The text of each file that it points into, its own first if it has text.
+    pub sources: Vec<(String, Arc<SourceText>)>,
+}
+
+#[derive(Default)]
+pub(super) struct Evaluation {
+    pub found: Vec<Found>,
+    pub skipped: Vec<Skipped>,
+}
+
+/// A side, ready to be evaluated.
+pub(super) struct Side<'a> {
+    pub store: SnapshotStore<'a>,
+    pub layout: Layout,
+    /// A hash of what every result depends on without a look-up.
+    pub environment: u64,
+    settings: &'a Settings,
+}
+
+pub(super) fn file_unit(path: &str) -> u32 {
+    Trail::result_id(("file", path))
+}
+
+pub(super) fn project_unit() -> u32 {
+    Trail::result_id("project")
+}
+
+pub(super) fn overview_unit() -> u32 {
+    Trail::result_id("overview")
+}
+
+fn traced<T>(trail: Option<&Trail>, unit: u32, work: impl FnOnce() -> T) -> T {
+    match trail {
+        Some(trail) => trail.within(unit, work),
+        None => work(),
+    }
+}
+
+impl<'a> Side<'a> {
+    pub fn new(store: SnapshotStore<'a>, settings: &'a Settings) -> Self {
+        let entries = store.snapshot.entries.iter().zip(0..);
+        let descriptors: Vec<_> = entries
+            .filter_map(|(entry, id)| Some((entry, id, entry.kind().filter(|kind| Layout::is_described_by(*kind))?)))
+            .collect();
+        let layout = Layout::read(&store, descriptors.iter().map(|&(_, id, kind)| (id, kind)));
+        let configs: Vec<_> = settings
+            .games
+            .iter()
+            .map(|(folder, policy)| (folder, &policy.folder, serde_json::to_string(&policy.config).ok()))
+            .collect();
+        // No result depends on a module's dependencies, only a patch, so editing a Build.cs leaves the cache in force.
+        let described: Vec<_> = descriptors.iter().map(|(entry, ..)| &entry.path).collect();
+        let engines: Vec<_> = layout
+            .projects
+            .iter()
+            .chain(&layout.plugins)
+            .map(|(_, descriptor)| descriptor.engine.map(|engine| (engine.0, engine.1)))
+            .collect();
+        Self { environment: FxBuildHasher.hash_one((configs, described, engines)), store, layout, settings }
+    }
+
+    /// `known` saves working the overviews out again.
+    pub fn projects<'s>(&'s self, known: Option<&[Overview]>, trail: Option<&'s Trail>) -> Vec<Project<'s>> {
+        let project = |game: usize| {
+            let project = Project::new(
+                &self.store,
+                self.settings.policy_of(self.layout.game_folder(game).unwrap_or_default()),
+                &self.layout,
+                game,
+                trail,
+            );
+            let known = known.and_then(|known| known.get(game)).cloned();
+            project.adopt(known.unwrap_or_else(|| traced(trail, overview_unit(), || project.work_out_overview())));
+            project
+        };
+        (0..self.layout.game_count()).map(project).collect()
+    }
+
+    pub fn evaluate(
+        &self,
+        projects: &[Project<'_>],
+        trail: Option<&Trail>,
+        wants_unit: &(dyn Fn(u32, &str) -> bool + Sync),
+        wants_rule: &(dyn Fn(&Rule) -> bool + Sync),
+    ) -> Evaluation {
+        let is_code = |file: &File<'_>| {
+            matches!(FileKind::of(file.path()), Some(FileKind::Cpp | FileKind::Ini))
+                && !self.settings.policy_of(file.path()).excludes(file.path())
+        };
+        let wholes = projects
+            .iter()
+            .filter(|_| wants_unit(project_unit(), ""))
+            .map(|project| (project_unit(), Unit::Project(project)));
+        let files = projects
+            .iter()
+            .flat_map(Project::own_files)
+            .map(|file| (file_unit(file.path()), file))
+            .filter(|(id, file)| wants_unit(*id, file.path()) && is_code(file));
+        let units: Vec<_> = wholes.chain(files.map(|(id, file)| (id, Unit::File(file)))).collect();
+        let parts: Vec<_> = units
+            .into_par_iter()
+            .with_max_len(1)
+            .map(|(id, unit)| traced(trail, id, || self.evaluate_unit(unit, wants_rule)))
+            .collect();
+        let mut evaluation = Evaluation::default();
+        for part in parts {
+            evaluation.found.extend(part.found);
+            evaluation.skipped.extend(part.skipped);
+        }
+        evaluation
+    }
+
+    fn evaluate_unit(&self, unit: Unit<'_>, wants_rule: &dyn Fn(&Rule) -> bool) -> Evaluation {
+        let results = rules::run(unit, wants_rule);
+        let path = if let Unit::File(file) = unit { file.path() } else { "." };
+        let crash = |code: &str| Skipped {
+            path: path.to_owned(),
+            reason: format!("{code} crashed on it, which is a bug in uelint"),
+        };
+        let found = results.drafts.into_iter().filter_map(|(draft, is_suppressed)| {
+            let (mut finding, places) = draft.finish();
+            let policy = self.settings.policy_of(&finding.location.path);
+            finding.level = policy
+                .level(finding.info, finding.level, &finding.location.path)
+                .filter(|_| !policy.excludes(&finding.location.path))?;
+            let sources = places
+                .iter()
+                .filter_map(|place| Some((place.file.path().to_owned(), Arc::clone(place.file.text()?))))
+                .collect();
+            Some(Found { finding, is_suppressed, sources })
+        });
+        Evaluation { found: found.collect(), skipped: results.crashed.into_iter().map(crash).collect() }
+    }
+
+    /// The files that could not be analysed, and those of `inspected` with a body that could not be followed.
+    /// With `every_body`, that includes the bodies that no rule needed.
+    pub fn unread_files(&self, projects: &[Project<'_>], inspected: Vec<FileId>, every_body: bool) -> Vec<Skipped> {
+        let skipped = |file: File<'_>, reason: String| Skipped { path: file.path().to_owned(), reason };
+        let whole = projects
+            .iter()
+            .flat_map(|project| project.files_marked(Marker::Unreadable))
+            .filter_map(|file| Some(skipped(file, file.unreadable_because()?.to_owned())));
+        let in_part = |id: FileId| {
+            let file = projects.iter().find(|project| project.owns(id))?.file(id);
+            let first_gap = || {
+                file.functions()
+                    .filter(|function| every_body || function.was_read())
+                    .find_map(|function| Some((function, function.unread()?)))
+            };
+            match catch_unwind(AssertUnwindSafe(first_gap)) {
+                Ok(gap) => gap.map(|(function, span)| {
+                    skipped(
+                        file,
+                        format!(
+                            "`{}` could not be parsed in full, from line {}",
+                            function.symbol(),
+                            file.at(span).location().line.unwrap_or(1)
+                        ),
+                    )
+                }),
+                Err(_) => Some(skipped(file, "uelint crashed on it, which is a bug in uelint".to_owned())),
+            }
+        };
+        let is_cpp = |&id: &FileId| self.store.snapshot.entries[id as usize].kind() == Some(FileKind::Cpp);
+        let in_part: Vec<_> = inspected.into_par_iter().filter(is_cpp).filter_map(in_part).collect();
+        whole.chain(in_part).filter(|file| !self.settings.policy_of(&file.path).excludes(&file.path)).collect()
+    }
+
+    pub fn unread_assets(&self) -> impl Iterator<Item = (&'static str, usize)> {
+        let count =
+            |reason: Unread| self.store.files_with(crate::facts::Key::Marker(Marker::UnreadAsset(reason)).id()).len();
+        Unread::ALL.into_iter().map(move |reason| (reason.label(), count(reason))).filter(|(_, count)| *count > 0)
+    }
+}

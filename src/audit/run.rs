@@ -1,0 +1,219 @@
+//! One audit that has something to look at: load, evaluate, compare, and keep the cache.
+
+use std::hash::BuildHasher;
+use std::sync::atomic::Ordering;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::evaluate::{Evaluation, Found, Side, project_unit};
+use super::incremental::{self, Affected};
+use super::subtract::{introduced, lines_of, name_the_cause};
+use super::{Options, Scope, Selection, Settings, no_source};
+use crate::cache::{CacheFolder, Loader, Pack, SnapshotStore, Summary};
+use crate::config::Bus;
+use crate::error::Result;
+use crate::finding::Finding;
+use crate::model::{FileId, Project, Trail, summary};
+use crate::outcome::Outcome;
+use crate::rules::Rule;
+use crate::snapshot::{Change, Sides, Workspace};
+use crate::source::FileKind;
+use crate::survey::Survey;
+
+/// A larger change is an import, whose every body is not worth parsing just to vouch for it.
+const MAX_FILES_READ_IN_FULL: usize = 100;
+
+pub(super) struct Run<'a> {
+    pub options: &'a Options,
+    pub workspace: &'a Workspace,
+    pub sides: &'a Sides,
+    /// One for each base.
+    pub changes: &'a [Change<'a>],
+    pub settings: &'a Settings,
+    pub selection: &'a Selection<'a>,
+}
+
+impl Run<'_> {
+    pub fn fill(&self, outcome: &mut Outcome, survey: Option<&mut Survey>) -> Result<()> {
+        let mut buses: Vec<&Bus> = Vec::new();
+        for bus in self
+            .settings
+            .policies()
+            .flat_map(|policy| policy.config.buses())
+            .filter(|bus| !bus.blueprint_listen.is_empty() || !bus.blueprint_broadcast.is_empty())
+        {
+            buses.extend((!buses.contains(&bus)).then_some(bus));
+        }
+        let stamp = FxBuildHasher.hash_one((env!("UELINT_SOURCE_HASH"), serde_json::to_string(&buses).ok()));
+        let cache =
+            self.options.cache.then(|| CacheFolder::of(self.workspace, self.sides.head.is_from_git(), stamp)).flatten();
+        let pack = cache.as_ref().and_then(CacheFolder::open);
+        let loader = Loader {
+            pack: pack.as_ref(),
+            buses,
+            progress: self.options.progress.as_deref(),
+            failure: Default::default(),
+            found_damage: Default::default(),
+        };
+        let head = Side::new(SnapshotStore::load(&self.sides.head, &loader, None), self.settings);
+        let compared = self.sides.bases.iter().filter(|_| self.options.scope == Scope::Introduced);
+        let bases: Vec<_> = compared
+            .map(|base| Side::new(SnapshotStore::load(base, &loader, Some(&head.store)), self.settings))
+            .collect();
+
+        let trail = Trail::default();
+        let (projects, affected) =
+            if incremental::is_stale(&head) { (Vec::new(), None) } else { incremental::against(&head, pack.as_ref()) };
+        let renews = cache.as_ref().filter(|_| affected.is_none());
+        let projects = if renews.is_some() || projects.is_empty() {
+            head.projects(None, renews.map(|_| &trail))
+        } else {
+            projects
+        };
+        if self.sides.bases.is_empty() && !projects.iter().any(Project::looks_like_unreal) {
+            return Err(no_source(self.workspace));
+        }
+        let (ours, theirs) = match renews {
+            Some(_) => self.evaluate_all(&head, &projects, &trail, &bases),
+            None => self.evaluate_affected(&head, &projects, affected, &bases, pack.as_ref()),
+        };
+        self.report_unread(&head, &projects, outcome);
+        if let Some(survey) = survey {
+            *survey = Survey { config_path: self.settings.path.clone(), ..summary::survey(&projects) };
+        }
+        if let Some(failure) = loader.failure.get() {
+            return Err(failure.clone());
+        }
+        if let Some(cache) = renews {
+            let summary = Summary {
+                environment: head.environment,
+                overviews: projects.iter().map(|project| project.overview().clone()).collect(),
+            };
+            // A read-only or full disk only costs the next run its head start.
+            let _ = cache.save(|out, stamp| head.store.write_pack(out, stamp, &summary, trail.take_edges()));
+        } else if loader.found_damage.load(Ordering::Relaxed) {
+            cache.inspect(CacheFolder::discard);
+        }
+        self.report(ours, &theirs, outcome);
+        Ok(())
+    }
+
+    /// Runs every rule on all of the head, since the next audit may want any of them.
+    fn evaluate_all(
+        &self,
+        head: &Side<'_>,
+        projects: &[Project<'_>],
+        trail: &Trail,
+        bases: &[Side<'_>],
+    ) -> (Evaluation, Vec<Evaluation>) {
+        let ours = head.evaluate(projects, Some(trail), &|_, _| true, &|_| true);
+        let wants_rule = |rule: &Rule| self.selection.needs(rule);
+        (
+            ours,
+            bases
+                .iter()
+                .map(|base| base.evaluate(&base.projects(None, None), None, &|_, _| true, &wants_rule))
+                .collect(),
+        )
+    }
+
+    fn evaluate_affected(
+        &self,
+        head: &Side<'_>,
+        projects: &[Project<'_>],
+        mut affected: Option<Affected>,
+        bases: &[Side<'_>],
+        pack: Option<&Pack>,
+    ) -> (Evaluation, Vec<Evaluation>) {
+        let mut base_projects = Vec::new();
+        for base in bases {
+            let (projects, more) = incremental::against(base, pack);
+            affected = affected.zip(more).map(|(mut affected, more)| (affected.add(more), affected).1);
+            base_projects.push(projects);
+        }
+        let wants_unit = |unit: u32, path: &str| match (self.changes.first(), self.options.scope) {
+            (None, _) => unit == project_unit() || self.selection.covers(path),
+            (_, Scope::Introduced) => affected.as_ref().is_none_or(|affected| affected.includes(unit, path)),
+            (Some(change), _) => unit == project_unit() || change.files.contains_key(path),
+        };
+        let wants_rule = |rule: &Rule| self.selection.needs(rule);
+        rayon::join(
+            || head.evaluate(projects, None, &wants_unit, &wants_rule),
+            || {
+                bases
+                    .iter()
+                    .zip(&base_projects)
+                    .map(|(base, projects)| base.evaluate(projects, None, &wants_unit, &wants_rule))
+                    .collect()
+            },
+        )
+    }
+
+    fn report_unread(&self, head: &Side<'_>, projects: &[Project<'_>], outcome: &mut Outcome) {
+        let snapshot = &self.sides.head;
+        let changed = outcome
+            .changed_paths
+            .as_ref()
+            .map(|paths| paths.iter().filter_map(|path| snapshot.find(path)).collect::<Vec<_>>());
+        let every_body = changed.as_ref().is_some_and(|changed| {
+            changed.iter().filter(|&&file| snapshot.entries[file].kind() == Some(FileKind::Cpp)).count()
+                <= MAX_FILES_READ_IN_FULL
+        });
+        let inspected = changed.unwrap_or_else(|| (0..snapshot.entries.len()).collect());
+        let inspected = inspected
+            .into_iter()
+            .filter(|&file| self.selection.covers(&snapshot.entries[file].path))
+            .map(|file| file as FileId);
+        outcome.skipped = head.unread_files(projects, inspected.collect(), every_body);
+        outcome.unread_assets = head.unread_assets().collect();
+    }
+
+    fn report(&self, head: Evaluation, bases: &[Evaluation], outcome: &mut Outcome) {
+        let mut found = head.found;
+        found.sort_by(|a, b| order(&a.finding).cmp(&order(&b.finding)));
+        for (base, change) in bases.iter().zip(self.changes) {
+            found = introduced(found, &base.found, change);
+        }
+        let is_in_scope = |finding: &Finding, change: &Change<'_>| match self.options.scope {
+            Scope::Introduced => true,
+            Scope::Hunks => change.touches(&finding.location.path, lines_of(&finding.location)),
+            Scope::Files => change.files.contains_key(finding.location.path.as_str()),
+        };
+        found.retain(|Found { finding, .. }| {
+            self.selection.shows(finding) && self.changes.iter().all(|change| is_in_scope(finding, change))
+        });
+        let mut copies: FxHashMap<u64, u32> = FxHashMap::default();
+        for mut found in found {
+            let mut belongs_to = found.finding.location.path.clone();
+            if let Some(change) = self.changes.first().filter(|_| self.options.scope == Scope::Introduced) {
+                let related = found.finding.related.len();
+                name_the_cause(&mut found, change);
+                // Asked about some paths, one also wants to hear what their changes broke elsewhere.
+                let cause = found.finding.related.get(related).filter(|_| !self.selection.covers(&belongs_to));
+                belongs_to = cause.map_or(belongs_to, |cause| cause.location.path.clone());
+            }
+            found.finding.fingerprint = fingerprint(&found.finding, &mut copies);
+            if self.selection.covers(&belongs_to) {
+                outcome.sources.extend(found.sources);
+                if found.is_suppressed { &mut outcome.suppressed } else { &mut outcome.findings }.push(found.finding);
+            }
+        }
+        outcome.skipped.extend(head.skipped);
+        outcome.skipped.sort();
+        outcome.skipped.dedup_by(|later, first| later.path == first.path);
+    }
+}
+
+fn order(finding: &Finding) -> impl Ord {
+    (&finding.location, finding.identity(), &finding.message)
+}
+
+/// Copies of one defect are numbered in the order in which they are reported.
+fn fingerprint(finding: &Finding, copies: &mut FxHashMap<u64, u32>) -> String {
+    let (code, symbol, subject) = finding.identity();
+    let hash = xxhash_rust::xxh3::xxh3_64([code, symbol, subject].join("\0").as_bytes());
+    match *copies.entry(hash).and_modify(|count| *count += 1).or_insert(1) {
+        1 => format!("{hash:016x}"),
+        copy => format!("{hash:016x}-{copy}"),
+    }
+}

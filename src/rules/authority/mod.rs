@@ -1,0 +1,1 @@
+//! NA: network authority.

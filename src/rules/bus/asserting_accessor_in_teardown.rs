@@ -1,0 +1,76 @@
+use crate::finding::Level;
+use crate::model::{CallPath, Expr, Func, Placed};
+use crate::rules::{Patch, Reporter};
+use crate::source::Span;
+use crate::syntax::body::Kind;
+
+pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>) {
+    let calls: Vec<_> = function.accessor_calls().into_iter().filter(|call| call.deferral().is_none()).collect();
+    if calls.is_empty() || (function.is_accessor() && !function.is_teardown()) {
+        return;
+    }
+    let is_certain = |path: &CallPath<'p>| path.steps.iter().all(|step| !step.is_conditional());
+    let teardowns = function
+        .callers_through(|used| used.is_immediate() && used.site.sent_rpc().is_none())
+        .filter(|path| path.start.is_teardown());
+    let Some(path) = teardowns.take(8).min_by_key(|path| !is_certain(path)) else { return };
+    for &call in &calls {
+        // A probe and the look-up that it guards are one defect.
+        if calls.iter().any(|other| other.guards().any(|guard| guard.condition.contains(call))) {
+            continue;
+        }
+        let (accessor, teardown) = (accessor_name(call), path.start.symbol());
+        let reaches = if path.steps.is_empty() { "calls" } else { "reaches" };
+        let patch = unregister_by_handle(call, &calls);
+        let help = match patch {
+            Some(_) => "unregister through the handle, which needs no world",
+            None => {
+                "use a look-up that can return null and test it, or keep a weak pointer from set-up; `HasInstance` asserts too"
+            }
+        };
+        report
+            .in_code(call, format!("`{teardown}` {reaches} `{accessor}`, which asserts when the world is already gone: a crash on travel or exit"))
+            .subject(&accessor)
+            .level_if(call.is_conditional() || !is_certain(&path), Level::Warning)
+            .help(help)
+            .path(&path)
+            .all_related(call.assertion(), "asserts here")
+            .patch(patch);
+    }
+}
+
+fn accessor_name(call: Expr<'_>) -> String {
+    call.callee()
+        .map(Func::symbol)
+        .unwrap_or_else(|| [call.qualifier(), call.name()].join("::").trim_start_matches("::").to_owned())
+}
+
+/// Only where the bus is fetched for nothing but to unregister.
+fn unregister_by_handle<'p>(accessor: Expr<'p>, all: &[Expr<'p>]) -> Option<Patch> {
+    let is_probed = accessor.guards().any(|guard| all.iter().any(|probe| guard.condition.contains(*probe)));
+    let holder = accessor.wrapped().parent().filter(|_| !is_probed && accessor.function.unread().is_none())?;
+    if !matches!(holder.kind(), Kind::Declare(_)) {
+        return through_handle(Patch::safe(), accessor);
+    }
+    let statement = holder
+        .parent()
+        .filter(|statement| *statement.kind() == Kind::Statement && statement.children().count() == 1)?;
+    statement.parent().filter(|block| *block.kind() == Kind::Block)?;
+    holder.mentions_of_local().try_fold(Patch::safe().delete(statement), through_handle)
+}
+
+fn through_handle(patch: Patch, bus: Expr<'_>) -> Option<Patch> {
+    let call = bus
+        .parent()
+        .filter(|call| call.receiver() == Some(bus) && call.is_discarded() && call.arguments().count() == 1)?;
+    let (method, handle) = (call.unlistens()?.handle_unlisten.as_ref()?, call.argument(0)?);
+    let (file, whole, inner) = (call.function.file, call.span(), handle.span());
+    let is_dereferenced = matches!(handle.kind(), Kind::Unary(_));
+    handle.is_modifiable().then(|| {
+        let (before, after) =
+            (Span { start: whole.start, end: inner.start }, Span { start: inner.end, end: whole.end });
+        patch
+            .replace(file.at(before), if is_dereferenced { "(" } else { "" })
+            .replace(file.at(after).place(), format!("{}.{method}()", if is_dereferenced { ")" } else { "" }))
+    })
+}

@@ -1,0 +1,63 @@
+use super::english::{command_in, has_past_tense, in_past_tense};
+use crate::config::matches_wildcard;
+use crate::engine::TAG_SETTINGS_SECTION;
+use crate::model::bus::{Channel, Graph};
+use crate::model::{Placed, Project};
+use crate::rules::{Patch, Reporter};
+
+pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) {
+    let config = &graph.project.config().channels;
+    for channel in graph.channels() {
+        let name = &channel.name;
+        if config.allow.iter().any(|pattern| matches_wildcard(pattern, name)) {
+            continue;
+        }
+        let (message, renamed) = match command_in(name, &config.command_words) {
+            Some(verb) => {
+                let message = format!(
+                    "`{name}` gives an order (`{verb}`): its sender relies on one listener to obey, and nothing notices when none does"
+                );
+                (message, in_past_tense(name, &config.command_words))
+            }
+            None if config.strict_tense && !has_past_tense(name) => {
+                (format!("`{name}` has no past-tense word, so it does not say what happened"), None)
+            }
+            None => continue,
+        };
+        let example =
+            renamed.clone().unwrap_or_else(|| format!("{}.Changed", name.strip_suffix(".Message").unwrap_or(name)));
+        report
+            .at(channel.owner().map_or(channel.endpoints[0].place(), Placed::place), name, message)
+            .help(format!(
+                "name what happened, such as `{example}`; if it really is an order, call the receiver directly"
+            ))
+            .all_related(channel.publishers(), "published here")
+            .patch(renamed.and_then(|renamed| rename(graph.project, &channel, &renamed)));
+    }
+}
+
+/// Assets hold the old string, so a tag's rename needs a redirect.
+fn rename<'p>(project: &'p Project<'p>, channel: &Channel<'_, 'p>, new: &str) -> Option<Patch> {
+    let is_named_by_macro = channel.spellings.iter().all(|spelling| !spelling.is_code())
+        && channel.endpoints.iter().any(|endpoint| endpoint.site.is_some());
+    if channel.spellings.is_empty() || is_named_by_macro || !project.spellings(new).is_empty() {
+        return None;
+    }
+    let patch = channel
+        .spellings
+        .iter()
+        .fold(Patch::needs_review(), |patch, spelling| patch.replace(spelling.text_place(), new));
+    if !channel.is_gameplay_tag() {
+        return Some(patch);
+    }
+    let path = format!("{}/Config/DefaultGameplayTags.ini", project.folder()?).trim_start_matches('/').to_owned();
+    let redirect = format!("+GameplayTagRedirects=(OldTagName=\"{}\",NewTagName=\"{new}\")", channel.name);
+    let section = format!("[{TAG_SETTINGS_SECTION}]\n{redirect}");
+    Some(match project.file_at(&path) {
+        None => patch.create(&path, section + "\n"),
+        Some(file) => match file.ini()?.end_of_tag_settings {
+            Some(last) => patch.insert_below(file.at(last), &redirect),
+            None => patch.append(file, &section),
+        },
+    })
+}

@@ -1,0 +1,368 @@
+//! Enough English to tell an order from a report of what happened.
+
+use crate::rules::names::words_in;
+
+/// Orders wherever they lead.
+const VERBS: &[&str] = &[
+    "accept",
+    "activate",
+    "add",
+    "append",
+    "apply",
+    "assign",
+    "attach",
+    "begin",
+    "buy",
+    "cancel",
+    "clear",
+    "close",
+    "consume",
+    "create",
+    "deactivate",
+    "decrease",
+    "decrement",
+    "delete",
+    "despawn",
+    "destroy",
+    "detach",
+    "disable",
+    "discover",
+    "dismiss",
+    "do",
+    "enable",
+    "equip",
+    "execute",
+    "fetch",
+    "find",
+    "get",
+    "give",
+    "go",
+    "grant",
+    "hide",
+    "increase",
+    "increment",
+    "initialize",
+    "insert",
+    "invoke",
+    "make",
+    "modify",
+    "notify",
+    "open",
+    "perform",
+    "play",
+    "refresh",
+    "register",
+    "remove",
+    "request",
+    "restart",
+    "restore",
+    "resume",
+    "retrieve",
+    "revoke",
+    "select",
+    "sell",
+    "send",
+    "show",
+    "spawn",
+    "start",
+    "stop",
+    "submit",
+    "take",
+    "tell",
+    "toggle",
+    "try",
+    "unequip",
+    "unlock",
+    "unregister",
+    "update",
+];
+/// Alone these are as often nouns, or their own past. With an object they are orders.
+const VERBS_WITH_AN_OBJECT: &[&str] = &[
+    "change", "deal", "display", "drop", "end", "heal", "launch", "load", "lock", "move", "pause", "push", "reload",
+    "reset", "respawn", "save", "set", "swap", "switch", "teleport", "trigger", "use",
+];
+/// After a verb that is also a noun, these make a compound noun: `SpawnPoint`, `StartTime`.
+const NOUN_HEADS: &[&str] = &[
+    "area",
+    "button",
+    "complete",
+    "cooldown",
+    "count",
+    "countdown",
+    "data",
+    "delay",
+    "duration",
+    "end",
+    "error",
+    "fail",
+    "failure",
+    "info",
+    "location",
+    "mode",
+    "phase",
+    "point",
+    "progress",
+    "queue",
+    "rate",
+    "request",
+    "response",
+    "result",
+    "screen",
+    "session",
+    "slot",
+    "start",
+    "state",
+    "status",
+    "style",
+    "success",
+    "system",
+    "time",
+    "timeout",
+    "world",
+    "zone",
+];
+const ALSO_NOUNS: &[&str] =
+    &["clear", "close", "open", "play", "refresh", "request", "restart", "spawn", "start", "stop", "unlock", "update"];
+/// Words that name the medium, not the event.
+const FILLER: &[&str] = &["message", "messages", "msg", "event", "events"];
+const OWN_PAST: &[&str] = &[
+    "broadcast",
+    "burst",
+    "cast",
+    "cut",
+    "hit",
+    "hurt",
+    "put",
+    "quit",
+    "read",
+    "reset",
+    "set",
+    "shut",
+    "split",
+    "spread",
+];
+const IRREGULAR: &[(&str, &str)] = &[
+    ("begin", "begun"),
+    ("buy", "bought"),
+    ("deal", "dealt"),
+    ("do", "done"),
+    ("find", "found"),
+    ("get", "requested"),
+    ("give", "given"),
+    ("go", "gone"),
+    ("hide", "hidden"),
+    ("make", "made"),
+    ("sell", "sold"),
+    ("send", "sent"),
+    ("show", "shown"),
+    ("take", "taken"),
+    ("tell", "told"),
+    ("cancel", "cancelled"),
+    ("submit", "submitted"),
+];
+const OTHER_PAST: &[&str] = &[
+    "beaten",
+    "became",
+    "began",
+    "bent",
+    "bitten",
+    "bled",
+    "blown",
+    "born",
+    "bound",
+    "broke",
+    "broken",
+    "brought",
+    "built",
+    "burnt",
+    "came",
+    "caught",
+    "chose",
+    "chosen",
+    "did",
+    "drawn",
+    "drew",
+    "driven",
+    "drunk",
+    "dug",
+    "eaten",
+    "fallen",
+    "fed",
+    "fell",
+    "fled",
+    "flown",
+    "forgotten",
+    "fought",
+    "froze",
+    "frozen",
+    "gave",
+    "got",
+    "grew",
+    "grown",
+    "heard",
+    "held",
+    "hid",
+    "kept",
+    "known",
+    "laid",
+    "learnt",
+    "led",
+    "left",
+    "lit",
+    "lost",
+    "met",
+    "paid",
+    "ran",
+    "rebuilt",
+    "risen",
+    "said",
+    "seen",
+    "shaken",
+    "shot",
+    "slain",
+    "slept",
+    "slid",
+    "spent",
+    "spoken",
+    "spun",
+    "stole",
+    "stolen",
+    "stood",
+    "struck",
+    "stuck",
+    "sunk",
+    "swept",
+    "swung",
+    "taught",
+    "threw",
+    "thrown",
+    "took",
+    "torn",
+    "undone",
+    "went",
+    "withdrawn",
+    "woke",
+    "woken",
+    "won",
+    "worn",
+    "written",
+    "wrote",
+];
+const NOT_PAST: &[&str] =
+    &["bed", "red", "shed", "sled", "shred", "embed", "hundred", "sacred", "naked", "wicked", "ranged", "infrared"];
+
+fn is_past(word: &str) -> bool {
+    let is_regular = word.ends_with("ed")
+        && (!word.ends_with("eed") || matches!(word, "freed" | "agreed"))
+        && !NOT_PAST.contains(&word);
+    is_regular || OTHER_PAST.contains(&word) || IRREGULAR.iter().any(|(_, past)| *past == word)
+}
+
+/// A segment's words in lower case, without filler.
+fn meaning(segment: &str) -> Vec<String> {
+    words_in(segment).into_iter().map(str::to_lowercase).filter(|word| !FILLER.contains(&word.as_str())).collect()
+}
+
+pub(super) fn has_past_tense(channel: &str) -> bool {
+    channel.split('.').flat_map(meaning).any(|word| is_past(&word) || OWN_PAST.contains(&word.as_str()))
+}
+
+/// Whether the segment at `index` is an order. Something later that says what happened makes it a subject: `Request.Denied`.
+fn is_command(segments: &[&str], index: usize, extra: &[String]) -> bool {
+    let (own, later): (_, Vec<_>) =
+        (meaning(segments[index]), segments[index + 1..].iter().map(|segment| meaning(segment)).collect());
+    let Some(verb) = own.first().map(String::as_str) else { return false };
+    let reports = |words: &Vec<String>| {
+        words.last().is_some_and(|last| is_past(last) || (words.len() == 1 && OWN_PAST.contains(&last.as_str())))
+    };
+    if own.last().is_some_and(|last| is_past(last)) || later.iter().any(reports) {
+        return false;
+    }
+    let next = own.iter().skip(1).chain(later.iter().flatten()).next();
+    let is_compound = next.is_some_and(|next| NOUN_HEADS.contains(&next.as_str()))
+        || own.join("") == "savegame"
+        || own.join("") == "endgame";
+    let is_order = if VERBS.contains(&verb) {
+        !(is_compound && ALSO_NOUNS.contains(&verb) && (verb != "request" || own.len() == 1))
+    } else {
+        own.len() > 1 && !is_compound && VERBS_WITH_AN_OBJECT.contains(&verb)
+    };
+    is_order || extra.iter().any(|word| word.eq_ignore_ascii_case(verb))
+}
+
+/// The verb, as spelled, that makes a channel's name an order.
+pub(super) fn command_in<'a>(channel: &'a str, extra: &[String]) -> Option<&'a str> {
+    let segments: Vec<&str> = channel.split('.').collect();
+    let index = (0..segments.len()).find(|&index| is_command(&segments, index, extra))?;
+    words_in(segments[index]).into_iter().find(|word| !FILLER.contains(&word.to_lowercase().as_str()))
+}
+
+/// `Shop.GiveItem` becomes `Shop.ItemGiven`.
+pub(super) fn in_past_tense(channel: &str, extra: &[String]) -> Option<String> {
+    let segments: Vec<&str> = channel.split('.').collect();
+    let index = (0..segments.len()).rfind(|&index| is_command(&segments, index, extra))?;
+    let mut words: Vec<String> = words_in(segments[index]).into_iter().map(str::to_owned).collect();
+    let is_meant = |word: &String| !FILLER.contains(&word.to_lowercase().as_str());
+    let verb = words.remove(words.iter().position(is_meant)?);
+    let position = words.iter().rposition(is_meant).map_or(0, |last| last + 1);
+    let past = past_of(&verb.to_lowercase());
+    words.insert(position, past[..1].to_uppercase() + &past[1..]);
+    let segment = words.concat();
+    Some([&segments[..index], &[segment.as_str()], &segments[index + 1..]].concat().join("."))
+        .filter(|renamed| command_in(renamed, extra).is_none())
+}
+
+fn past_of(verb: &str) -> String {
+    let is_vowel = |letter: &u8| b"aeiou".contains(letter);
+    if let Some((_, past)) = IRREGULAR.iter().find(|(present, _)| *present == verb) {
+        return (*past).to_owned();
+    }
+    match verb.as_bytes() {
+        _ if verb == "set" => "changed".to_owned(),
+        _ if OWN_PAST.contains(&verb) || !verb.is_ascii() => "changed".to_owned(),
+        [.., b'e'] => format!("{verb}d"),
+        [.., before, b'y'] if !is_vowel(before) => format!("{}ied", &verb[..verb.len() - 1]),
+        [.., before, vowel, b'p'] if is_vowel(vowel) && (!is_vowel(before) || verb.ends_with("quip")) => {
+            format!("{verb}ped")
+        }
+        _ => format!("{verb}ed"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn orders_get_a_name_in_the_past() {
+        let renames = [
+            ("Shop.GiveItem", "Shop.ItemGiven"),
+            ("Weapon.Equip", "Weapon.Equipped"),
+            ("UI.AddToast.Message", "UI.ToastAdded.Message"),
+            ("Match.RequestPause", "Match.PauseRequested"),
+            ("Quest.Completed.ApplyReward", "Quest.Completed.RewardApplied"),
+            ("Bag.AddSelectedItem", "Bag.SelectedItemAdded"),
+            ("Car.SetSpeed", "Car.SpeedChanged"),
+        ];
+        for (order, report) in renames {
+            assert_eq!(in_past_tense(order, &[]).as_deref(), Some(report));
+        }
+    }
+
+    #[test]
+    fn reports_and_nouns_are_no_orders() {
+        for name in [
+            "Gold.Spent",
+            "Wave.SpawnFinished",
+            "Trade.Request.Denied",
+            "Unit.Damage",
+            "Game.Settings",
+            "Round.Reset",
+            "Map.SpawnPoint",
+            "UI.KillFeed",
+            "Door.Address",
+        ] {
+            assert_eq!(command_in(name, &[]), None, "{name}");
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! Builds a patch from places. This is the one part of the rules that looks at text, for lines and indentation.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::finding::{FilePatch, Fix, Safety};
+use crate::model::{Expr, File, Func, Place, Placed};
+use crate::source::{Edit, SourceText, Span, file_name};
+use crate::syntax::body::Kind;
+
+pub(crate) struct Patch {
+    safety: Safety,
+    files: BTreeMap<String, FilePatch>,
+    /// An edit could not be made. Half a patch is worse than none.
+    is_broken: bool,
+}
+
+impl Patch {
+    pub fn safe() -> Self {
+        Self { safety: Safety::Safe, files: BTreeMap::new(), is_broken: false }
+    }
+
+    pub fn needs_review() -> Self {
+        Self { safety: Safety::Unsafe, ..Self::safe() }
+    }
+
+    pub(super) fn into_fix(self) -> Option<Fix> {
+        let mut files: Vec<FilePatch> = self.files.into_values().collect();
+        for file in &mut files {
+            file.edits.sort_by_key(|edit| edit.span);
+            file.edits.dedup();
+        }
+        let overlaps = files.iter().any(|file| file.edits.windows(2).any(|pair| pair[0].span.end > pair[1].span.start));
+        (!self.is_broken && !overlaps && !files.is_empty()).then_some(Fix { safety: self.safety, files })
+    }
+
+    fn edit<'p>(mut self, place: impl Placed<'p>, make: impl FnOnce(&SourceText, Span) -> (Span, String)) -> Self {
+        let Place { file, span } = place.place();
+        match file.text().zip(span) {
+            Some((text, span)) => {
+                let (span, replacement) = make(text, span);
+                let new =
+                    || FilePatch { path: file.path().to_owned(), before: Some(Arc::clone(text)), edits: Vec::new() };
+                // Text quoted from a legacy code page has lost its bytes.
+                self.is_broken |= replacement.contains(char::REPLACEMENT_CHARACTER);
+                self.files
+                    .entry(file.path().to_owned())
+                    .or_insert_with(new)
+                    .edits
+                    .push(Edit { span, text: replacement.into_bytes() });
+            }
+            None => self.is_broken = true,
+        }
+        self
+    }
+
+    pub fn create(mut self, path: &str, content: String) -> Self {
+        let edits = vec![Edit { span: Span::default(), text: content.into_bytes() }];
+        self.files.insert(path.to_owned(), FilePatch { path: path.to_owned(), before: None, edits });
+        self
+    }
+
+    pub fn replace<'p>(self, place: impl Placed<'p>, text: impl Into<String>) -> Self {
+        self.edit(place, |_, span| (span, text.into()))
+    }
+
+    pub fn insert_after<'p>(self, place: impl Placed<'p>, text: impl Into<String>) -> Self {
+        self.edit(place, |_, span| (Span::empty_at(span.end), text.into()))
+    }
+
+    /// Takes the lines with it if nothing else stands on them, and a blank line that it would leave doubled.
+    pub fn delete<'p>(self, place: impl Placed<'p>) -> Self {
+        self.edit(place, |text, span| {
+            let (first, last) = (text.line_of(span.start), text.line_of(span.end));
+            let (before, after) = (
+                Span { start: text.line_span(first).start, end: span.start },
+                Span { start: span.end, end: text.line_span(last).end },
+            );
+            if !is_blank(text, before) || !is_blank(text, after) {
+                let spaces = text.slice(after).bytes().take_while(|&byte| byte == b' ').count() as u32;
+                return (Span { start: span.start, end: span.end + spaces }, String::new());
+            }
+            let opens = first == 1 || matches!(text.line(first - 1).trim(), "" | "{");
+            let next = last + 1 + u32::from(opens && is_blank(text, text.line_span(last + 1)));
+            (Span { start: before.start, end: text.line_span(next).start }, String::new())
+        })
+    }
+
+    /// Puts `lines` above a statement or declaration, at its indentation. A tab in them is one more level.
+    pub fn insert_before<'p>(self, place: impl Placed<'p>, lines: &str) -> Self {
+        self.edit(place, |text, span| {
+            let line = text.line_span(text.line_of(span.start));
+            match is_blank(text, Span { start: line.start, end: span.start }) {
+                true => (Span::empty_at(line.start), indented(text, lines, &indentation(text, span.start))),
+                false => (Span::empty_at(span.start), on_one_line(lines) + " "),
+            }
+        })
+    }
+
+    /// Puts `lines`, as they are, below the line on which `place` ends.
+    pub fn insert_below<'p>(self, place: impl Placed<'p>, lines: &str) -> Self {
+        self.edit(place, |text, span| match text.line_of(span.end) {
+            _ if span.end == 0 => (span, format!("{lines}\n")),
+            line if line == text.line_count() => (Span::empty_at(text.line_span(line).end), format!("\n{lines}\n")),
+            line => (Span::empty_at(text.line_span(line + 1).start), format!("{lines}\n")),
+        })
+    }
+
+    pub fn append(self, file: File<'_>, lines: &str) -> Self {
+        self.edit(file.at(Span::default()), |text, _| {
+            let gap = if text.bytes().is_empty() {
+                ""
+            } else if text.bytes().ends_with(b"\n") {
+                "\n"
+            } else {
+                "\n\n"
+            };
+            (Span::empty_at(text.bytes().len() as u32), format!("{gap}{lines}\n"))
+        })
+    }
+
+    /// Makes `lines` the first statements of a function.
+    pub fn at_start(self, function: Func<'_>, lines: &str) -> Self {
+        self.in_body(function, lines, true)
+    }
+
+    /// Makes `lines` the last statements of a function.
+    pub fn at_end(self, function: Func<'_>, lines: &str) -> Self {
+        self.in_body(function, lines, false)
+    }
+
+    fn in_body(mut self, function: Func<'_>, lines: &str, is_first: bool) -> Self {
+        self.is_broken |= function.is_constructor() && is_first;
+        let statement = function.root().children().next().filter(|first| {
+            !function.is_constructor()
+                || *first.kind() != Kind::Statement
+                || first.child(0).and_then(Expr::assignment).is_none()
+        });
+        self.edit(function.root(), |text, body| {
+            let (close, edge) = (body.end - 1, if is_first { body.start + 1 } else { body.end - 1 });
+            let line = text.line_span(text.line_of(edge));
+            let beside =
+                if is_first { Span { start: edge, end: line.end } } else { Span { start: line.start, end: edge } };
+            if !is_blank(text, beside) && !(is_first && text.slice(beside).trim_start().starts_with("//")) {
+                let is_spaced = |at: u32| text.bytes().get(at as usize) == Some(&b' ');
+                let (left, right) =
+                    (if is_spaced(edge - 1) { "" } else { " " }, if is_spaced(edge) { "" } else { " " });
+                return (Span::empty_at(edge), format!("{left}{}{right}", on_one_line(lines)));
+            }
+            let own = statement
+                .map(|statement| indentation(text, statement.span().start))
+                .filter(|own| own.len() > indentation(text, close).len());
+            let block = indented(text, lines, &own.unwrap_or_else(|| indentation(text, close) + &indent_unit(text)));
+            let is_crowded = is_first && statement.is_some() && !is_blank(text, text.line_span(text.line_of(edge) + 1));
+            (
+                Span::empty_at(if is_first { line.end + 1 } else { line.start }),
+                if is_crowded { block + "\n" } else { block },
+            )
+        })
+    }
+
+    /// Puts a whole function body between two directives.
+    pub fn wrap_body(self, function: Func<'_>, opening: &str, closing: &str) -> Self {
+        let wrap = |patch: Self, directive: &str, is_first: bool| {
+            patch.edit(function.root(), |text, body| {
+                let edge = if is_first { body.start + 1 } else { body.end - 1 };
+                let line = text.line_span(text.line_of(edge));
+                match is_blank(
+                    text,
+                    if is_first { Span { start: edge, end: line.end } } else { Span { start: line.start, end: edge } },
+                ) {
+                    true => {
+                        (Span::empty_at(if is_first { line.end + 1 } else { line.start }), format!("{directive}\n"))
+                    }
+                    false => (Span::empty_at(edge), format!("\n{directive}\n")),
+                }
+            })
+        };
+        wrap(wrap(self, opening, true), closing, false)
+    }
+
+    /// Adds an `#include` unless the file has it, keeping any `.generated.h` last.
+    pub fn include(self, file: File<'_>, header: &str) -> Self {
+        let includes = &file.declared().includes;
+        if includes.iter().any(|include| file_name(&include.path).eq_ignore_ascii_case(file_name(header))) {
+            return self;
+        }
+        let line = format!("#include \"{header}\"");
+        let mut plain = opening_includes(file)
+            .filter(|include| !include.0.ends_with(".generated.h") && !include.0.contains("UE_INLINE_GENERATED"));
+        match (plain.next_back(), includes.iter().find(|include| include.path.ends_with(".generated.h"))) {
+            (Some((_, last)), _) => self.insert_below(file.at(last), &line),
+            (None, Some(generated)) => self.insert_before(file.at(generated.span), &line),
+            (None, None) => self.insert_below(file.at(Span::empty_at(file.declared().preamble_end)), &line),
+        }
+    }
+
+    /// Adds a paragraph at file scope, after the includes.
+    pub fn below_includes(self, file: File<'_>, lines: &str) -> Self {
+        let last =
+            opening_includes(file).next_back().map_or(Span::empty_at(file.declared().preamble_end), |(_, span)| span);
+        self.insert_below(file.at(last), &if last.end == 0 { format!("{lines}\n") } else { format!("\n{lines}") })
+    }
+}
+
+/// The unconditional includes above the first declaration.
+fn opening_includes(file: File<'_>) -> impl DoubleEndedIterator<Item = (&str, Span)> {
+    let declared = file.declared();
+    let starts = declared
+        .functions
+        .iter()
+        .map(|it| it.span())
+        .chain(declared.classes.iter().map(|it| it.span))
+        .chain(declared.namespaces.iter().map(|it| it.span));
+    let first_code =
+        starts.chain(declared.tags.iter().map(|it| it.span)).map(|span| span.start).min().unwrap_or(u32::MAX);
+    let opening = declared
+        .includes
+        .iter()
+        .filter(move |include| include.span.end <= first_code && !file.is_conditionally_compiled(include.span));
+    opening.map(|include| (include.path.as_str(), include.span))
+}
+
+fn is_blank(text: &SourceText, span: Span) -> bool {
+    text.slice(span).trim().is_empty()
+}
+
+fn indentation(text: &SourceText, offset: u32) -> String {
+    text.line(text.line_of(offset)).chars().take_while(|letter| matches!(letter, ' ' | '\t')).collect()
+}
+
+/// The indentation of the file's first indented statement.
+fn indent_unit(text: &SourceText) -> String {
+    let statements = (1..=text.line_count()).filter(|&line| text.line(line).ends_with(';'));
+    statements
+        .map(|line| indentation(text, text.line_span(line).start))
+        .find(|unit| !unit.is_empty())
+        .unwrap_or_else(|| "\t".to_owned())
+}
+
+fn indented(text: &SourceText, lines: &str, indent: &str) -> String {
+    let unit = indent_unit(text);
+    lines
+        .split('\n')
+        .map(|line| if line.is_empty() { "\n".to_owned() } else { format!("{indent}{}\n", line.replace('\t', &unit)) })
+        .collect()
+}
+
+fn on_one_line(lines: &str) -> String {
+    lines.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+}

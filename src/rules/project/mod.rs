@@ -1,0 +1,3 @@
+//! GR: the project's own guardrails.
+
+pub(super) mod bad_suppression;

@@ -1,0 +1,1 @@
+//! RP: replication wiring.

@@ -1,0 +1,133 @@
+//! How a rule states a finding.
+
+use super::Patch;
+use crate::finding::{Finding, Level, Related, RuleInfo};
+use crate::model::{CallPath, Expr, Place, Placed};
+
+/// Collects the findings of one rule.
+pub(crate) struct Reporter<'p> {
+    rule: &'static RuleInfo,
+    pub drafts: Vec<Draft<'p>>,
+}
+
+/// A finding that still points into the model.
+pub(crate) struct Draft<'p> {
+    pub place: Place<'p>,
+    finding: Finding,
+    related: Vec<(Place<'p>, String)>,
+}
+
+impl<'p> Reporter<'p> {
+    pub(super) fn new(rule: &'static RuleInfo) -> Self {
+        Self { rule, drafts: Vec::new() }
+    }
+
+    /// `message` says what goes wrong at run time, in the user's own names.
+    pub fn at(
+        &mut self,
+        place: impl Placed<'p>,
+        symbol: impl Into<String>,
+        message: impl Into<String>,
+    ) -> &mut Draft<'p> {
+        let finding = Finding {
+            code: self.rule.code,
+            rule: self.rule.name,
+            level: self.rule.level,
+            message: message.into(),
+            help: String::new(),
+            symbol: symbol.into(),
+            fingerprint: String::new(),
+            location: place.place().location(),
+            related: Vec::new(),
+            fix: None,
+            info: self.rule,
+            subject: String::new(),
+        };
+        self.drafts.push_mut(Draft { place: place.place(), finding, related: Vec::new() })
+    }
+
+    /// [`Self::at`], for a finding whose symbol is the function that it lies in.
+    pub fn in_code(&mut self, code: Expr<'p>, message: impl Into<String>) -> &mut Draft<'p> {
+        self.at(code, code.function.symbol(), message)
+    }
+}
+
+impl<'p> Draft<'p> {
+    /// What tells it from the rule's other findings on the same symbol. No path or position belongs here.
+    pub fn subject(&mut self, subject: impl Into<String>) -> &mut Self {
+        self.finding.subject = subject.into();
+        self
+    }
+
+    /// What to do.
+    pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
+        self.finding.help = help.into();
+        self
+    }
+
+    pub fn level(&mut self, level: Level) -> &mut Self {
+        self.finding.level = level;
+        self
+    }
+
+    pub fn level_if(&mut self, applies: bool, level: Level) -> &mut Self {
+        if applies { self.level(level) } else { self }
+    }
+
+    pub fn related(&mut self, place: impl Placed<'p>, label: impl Into<String>) -> &mut Self {
+        let place = place.place();
+        if place != self.place && self.related.iter().all(|(known, _)| *known != place) {
+            self.related.push((place, label.into()));
+        }
+        self
+    }
+
+    /// At most a screenful of them.
+    pub fn all_related<P: Placed<'p>>(&mut self, places: impl IntoIterator<Item = P>, label: &str) -> &mut Self {
+        places.into_iter().take(8).fold(self, |draft, place| draft.related(place, label))
+    }
+
+    pub fn path(&mut self, path: &CallPath<'p>) -> &mut Self {
+        self.calls(&path.steps)
+    }
+
+    pub fn calls(&mut self, calls: &[Expr<'p>]) -> &mut Self {
+        calls.iter().fold(self, |draft, &call| {
+            let verb = if call.is_call() { "calls" } else { "binds" };
+            draft.related(call, format!("`{}` {verb} `{}`", call.function.name(), call.name()))
+        })
+    }
+
+    pub fn patch(&mut self, patch: impl Into<Option<Patch>>) -> &mut Self {
+        self.finding.fix = patch.into().and_then(Patch::into_fix);
+        self
+    }
+
+    /// With the places that it points at, its own first.
+    pub fn finish(self) -> (Finding, Vec<Place<'p>>) {
+        let related = self
+            .related
+            .iter()
+            .map(|(place, label)| Related { label: label.clone(), location: place.location() })
+            .collect();
+        (
+            Finding { related, ..self.finding },
+            std::iter::once(self.place).chain(self.related.iter().map(|(place, _)| *place)).collect(),
+        )
+    }
+}
+
+/// "`a`, `b` and `c`".
+pub(super) fn listed<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
+    joined(items.into_iter().map(|item| format!("`{item}`")))
+}
+
+/// "a, b and c".
+pub(super) fn joined(items: impl IntoIterator<Item = String>) -> String {
+    let mut items: Vec<String> = items.into_iter().collect();
+    items.dedup();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}

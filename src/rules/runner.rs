@@ -1,0 +1,92 @@
+//! Runs the rules on one unit, and applies the `allow` comments.
+
+use std::cell::OnceCell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::project::bad_suppression;
+use super::report::Draft;
+use super::table::RULES;
+use super::{Check, Reporter, Rule};
+use crate::facts::Marker;
+use crate::model::bus::Graph;
+use crate::model::{File, Project};
+use crate::syntax::declarations::Allow;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Unit<'p> {
+    File(File<'p>),
+    Project(&'p Project<'p>),
+}
+
+#[derive(Default)]
+pub(crate) struct Results<'p> {
+    /// Each with whether an `allow` comment covers it.
+    pub drafts: Vec<(Draft<'p>, bool)>,
+    /// The codes of the rules that panicked.
+    pub crashed: Vec<&'static str>,
+}
+
+impl Allow {
+    fn names(&self, rule: &Rule) -> bool {
+        self.rules.iter().any(|word| rule.info.is_named(word))
+    }
+
+    fn suppresses(&self, rule: &Rule, draft: &Draft<'_>) -> bool {
+        self.names(rule)
+            && draft.place.span.is_some_and(|span| (self.covers.start..self.covers.end).contains(&span.start))
+    }
+}
+
+pub(crate) fn run<'p>(unit: Unit<'p>, is_wanted: &dyn Fn(&Rule) -> bool) -> Results<'p> {
+    let (project, commented): (_, Vec<File<'p>>) = match unit {
+        Unit::File(file) => (file.project, vec![file]),
+        Unit::Project(project) => {
+            (project, project.files_marked(Marker::Allow).filter(|file| project.owns(file.id)).collect())
+        }
+    };
+    let allows = || commented.iter().flat_map(|&file| file.allows().iter().map(move |allow| (file, allow)));
+    let (graph, mut results, mut idle) = (OnceCell::new(), Results::default(), Vec::new());
+    for rule in RULES.iter().filter(|rule| {
+        matches!(rule.check, Check::Project(_)) == matches!(unit, Unit::Project(_))
+            || matches!(rule.check, Check::Suppressions)
+    }) {
+        // A rule that a comment names always runs, or nobody could tell whether the comment still does anything.
+        if !is_wanted(rule) && !allows().any(|(_, allow)| allow.names(rule)) {
+            continue;
+        }
+        let mut report = Reporter::new(&rule.info);
+        let check = || match (rule.check, unit) {
+            _ if rule.is_about_networking && !project.is_networked() => {}
+            (Check::Function(check), Unit::File(file)) => {
+                file.functions().for_each(|function| check(function, &mut report))
+            }
+            (Check::Class(check), Unit::File(file)) => file.classes().for_each(|class| check(class, &mut report)),
+            (Check::File(check), Unit::File(file)) => check(file, &mut report),
+            (Check::Project(check), _) => check(graph.get_or_init(|| Graph::of(project)), &mut report),
+            (Check::Suppressions, _) => bad_suppression::check(unit, &idle, &mut report),
+            _ => {}
+        };
+        if catch_unwind(AssertUnwindSafe(check)).is_err() {
+            results.crashed.push(rule.info.code);
+            continue;
+        }
+        let is_used = |file: File<'_>, allow: &Allow| {
+            report.drafts.iter().any(|draft| draft.place.file == file && allow.suppresses(rule, draft))
+        };
+        idle.extend(
+            allows()
+                .filter(|(file, allow)| allow.names(rule) && !is_used(*file, allow))
+                .map(|(file, allow)| (file, allow, &rule.info)),
+        );
+        for draft in report.drafts {
+            debug_assert!(
+                !matches!(unit, Unit::File(file) if file != draft.place.file),
+                "{} reported outside its file",
+                rule.info.code
+            );
+            let is_suppressed = draft.place.file.allows().iter().any(|allow| allow.suppresses(rule, &draft));
+            results.drafts.extend(project.owns(draft.place.file.id).then_some((draft, is_suppressed)));
+        }
+    }
+    results
+}
