@@ -17,7 +17,7 @@ sarif() {
     passes uelint check --format sarif --output ../clean.json
     expect 1 '' uelint check --all --format sarif --output ../findings.json
     grep -q '"fixes"' ../findings.json
-    passes check-jsonschema --schemafile "$(sarif_schema)" ../clean.json ../findings.json
+    passes check-jsonschema --regex-variant nonunicode --schemafile "$(sarif_schema)" ../clean.json ../findings.json
 }
 
 scenario ci_files

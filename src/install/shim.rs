@@ -43,7 +43,10 @@ impl Hook {
         };
         let installed = match program {
             Some(path) => format!("'{}'", path.replace('\'', r"'\''")),
-            None => format!(r#""$(cat "$(git rev-parse --git-common-dir)/{LOCATION_FILE}" 2>/dev/null)""#),
+            None => {
+                let file = format!(r#""$(git rev-parse --git-common-dir)/{LOCATION_FILE}""#);
+                format!(r#""$(read -r path 2>/dev/null <{file}; printf '%s' "$path")""#)
+            }
         };
         seal::seal(&seal::fill(&[PRELUDE, body].concat(), &[("HOOK", self.name()), ("INSTALLED", &installed)]))
     }
