@@ -25,6 +25,12 @@ pub(crate) struct Bus {
     /// The method of a listener handle that removes it without going through the bus.
     #[serde(default)]
     pub handle_unlisten: Option<String>,
+    /// The type of a listener handle, for patches, where the bus's source is not in the repository.
+    #[serde(default)]
+    pub handle: Option<String>,
+    /// The header that declares `handle`.
+    #[serde(default)]
+    pub header: Option<String>,
     /// Static methods that assert when there is no world.
     #[serde(default)]
     pub asserting_accessors: Vec<String>,

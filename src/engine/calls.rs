@@ -293,3 +293,13 @@ pub(crate) const SHIPPING_MACROS: &[(&str, bool)] = &[
     ("UE_ENABLE_DEBUG_DRAWING", false),
     ("WITH_GAMEPLAY_DEBUGGER", false),
 ];
+pub(crate) const OBJECT_MAKERS: &[&str] = &["NewObject", "DuplicateObject", "CreateDefaultSubobject"];
+pub(crate) const OWNER_DEATH_DELEGATES: &[&str] =
+    &["OnDestroyed", "OnEndPlay", "GetPostGarbageCollect", "OnNativeDestruct"];
+/// Ways to register properties without naming each one.
+pub(crate) const WHOLESALE_REGISTRATIONS: &[&str] = &[
+    "DISABLE_ALL_CLASS_REPLICATED_PROPERTIES",
+    "DisableAllReplicatedPropertiesOfClass",
+    "TFieldIterator",
+    "TFieldRange",
+];

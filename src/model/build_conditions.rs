@@ -23,6 +23,18 @@ impl Expr<'_> {
 }
 
 impl File<'_> {
+    /// Whether `name` is a macro of the project's whose body may hold `word`.
+    pub fn macro_may_mention(self, name: &str, word: &str) -> bool {
+        let defines_it = |file: &File<'_>| file.declared().defines.iter().any(|define| define.name == name);
+        let mut definers = self.project.files_with(Key::Global(name)).filter(defines_it);
+        definers.any(|file| {
+            file.declared()
+                .defines
+                .iter()
+                .any(|define| define.name == name && (define.value.is_empty() || define.value.contains(word)))
+        })
+    }
+
     /// Whether `span` is inside any `#if` other than an include guard.
     pub fn is_conditionally_compiled(self, span: Span) -> bool {
         self.declared()

@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 use super::{File, FileId, Func, Place, Placed, Project};
 use crate::engine;
 use crate::facts::Key;
-use crate::syntax::declarations::{ClassDeclaration, Field, Signature};
+use crate::syntax::body::Kind;
+use crate::syntax::declarations::{Access, ClassDeclaration, Field, Signature};
 
 /// Inheritance that deep is a cycle in broken code.
 const MAX_ANCESTORS: usize = 48;
@@ -199,6 +200,32 @@ impl<'p> Class<'p> {
         self.file.project.definitions(self.name(), self.name(), self.file)
     }
 
+    /// A plain struct that some code may initialise as `{a, b}`, or treat as raw memory.
+    pub fn may_be_filled_by_position(self) -> bool {
+        let declaration = self.declaration;
+        let is_aggregate =
+            declaration.methods.iter().all(|method| method.name != declaration.name && !method.is_virtual)
+                && declaration.fields.iter().all(|field| field.access == Access::Public);
+        let has_list = |function: Func<'p>| {
+            function.mentions_any(&["sizeof", "reinterpret_cast"])
+                || function.nodes().any(|node| *node.kind() == Kind::List && node.child(0).is_some())
+        };
+        let initialises_one = |function: &Func<'p>| function.signature().returns.mentions(self.name());
+        let holders = || {
+            self.file
+                .classes()
+                .flat_map(Self::own_members)
+                .filter(|member| member.field.ty.mentions(self.name()))
+                .map(Member::name)
+        };
+        let project = self.file.project;
+        let mut users = holders()
+            .chain([self.name()])
+            .flat_map(|word| project.functions_mentioning(word))
+            .chain(self.file.functions().filter(initialises_one));
+        is_aggregate && declaration.bases.is_empty() && users.any(has_list)
+    }
+
     /// The name that assets know it by: without its prefix letter.
     pub fn script_name(self) -> &'p str {
         self.name().get(1..).unwrap_or_default()
@@ -218,6 +245,13 @@ impl<'p> Member<'p> {
 
     pub fn symbol(self) -> String {
         format!("{}::{}", self.class.name(), self.name())
+    }
+
+    /// Whether deleting its initialiser loses no call.
+    pub fn initialiser_is_inert(self) -> bool {
+        self.class
+            .function(self.name())
+            .is_none_or(|initialiser| initialiser.calls().all(|call| call.name().starts_with('F')))
     }
 
     /// The body of its rep-notify.

@@ -1,1 +1,217 @@
+//! Which values came from a client, and where they go.
 
+use super::{CallPath, Deferral, Expr, Func, Project};
+use crate::engine;
+use crate::survey::{RpcKind, Validator};
+use crate::syntax::Type;
+use crate::syntax::body::{Kind, LocalId};
+
+const MAX_HELPERS: usize = 3;
+
+/// A parameter that holds what a client sent, in the function that received it or in a helper that was handed it.
+#[derive(Clone)]
+pub(crate) struct ClientValue<'p> {
+    pub function: Func<'p>,
+    pub parameter: usize,
+    pub path: CallPath<'p>,
+}
+
+pub(crate) fn is_geometry(ty: &Type) -> bool {
+    engine::GEOMETRY_TYPES.iter().any(|name| ty.element().as_ref().unwrap_or(ty).class().starts_with(name))
+}
+
+impl<'p> Func<'p> {
+    /// Whether the engine hands it target data that a client may have sent.
+    pub fn receives_target_data(self) -> bool {
+        let is_bound_to_it = |used: super::Use<'p>| matches!(used.deferral(), Some(Deferral::Delegate(delegate)) if delegate.derives_from(&|part| part.name() == engine::TARGET_DATA_DELEGATE));
+        self.parameters().first().is_some_and(|first| first.ty.head().starts_with("FGameplayAbilityTargetData"))
+            && self.uses().any(is_bound_to_it)
+    }
+
+    /// The parameters that a client chooses and that no validator bounds.
+    pub fn client_values(self) -> Vec<ClientValue<'p>> {
+        let count = if self.rpc_kind() == Some(RpcKind::Server) {
+            self.parameters().len()
+        } else {
+            usize::from(self.receives_target_data())
+        };
+        let validator = (count > 0 && self.validation() == Validator::Real).then(|| self.validator()).flatten();
+        let is_validated = |index: usize| {
+            validator.is_some_and(|validator| validator.uses_of_local(index as LocalId).next().is_some())
+        };
+        (0..count)
+            .filter(|&index| !is_validated(index))
+            .map(|parameter| ClientValue {
+                function: self,
+                parameter,
+                path: CallPath { start: self, steps: Vec::new() },
+            })
+            .collect()
+    }
+
+    /// The calls by which a client's data reaches it, if it does.
+    pub fn network_path(self) -> Option<CallPath<'p>> {
+        let is_entry = |function: Func<'p>| {
+            function.rpc_kind() == Some(RpcKind::Server)
+                || function.name().ends_with(engine::VALIDATE_SUFFIX)
+                || function.receives_target_data()
+        };
+        self.callers_through(|used| used.is_immediate() && used.site.sent_rpc().is_none())
+            .take_while(|path| path.steps.len() <= MAX_HELPERS)
+            .find(|path| is_entry(path.start))
+    }
+
+    /// Whether it, or what it calls, traces the world for itself.
+    pub fn traces(self) -> bool {
+        self.callees_through(Expr::local_callee)
+            .take(24)
+            .any(|(function, _)| function.mentions_any(engine::TRACE_CALLS))
+    }
+}
+
+impl<'p> ClientValue<'p> {
+    pub fn name(&self) -> &'p str {
+        &self.function.parameters()[self.parameter].name
+    }
+
+    pub fn ty(&self) -> &'p Type {
+        &self.function.parameters()[self.parameter].ty
+    }
+
+    /// Whether the client decides `value`, with nothing to bound it.
+    pub fn decides(&self, value: Expr<'p>) -> bool {
+        let is_source = |part: Expr<'p>| {
+            part.parameter_index() == Some(self.parameter)
+                && !part.reassignments().any(|store| {
+                    store.is_before(part) && store.descendants().any(|it| it.is_call_to(engine::BOUNDING_CALLS))
+                })
+        };
+        let is_looked_at = |test: Expr<'p>| {
+            test.derives_from(&|part| part.parameter_index() == Some(self.parameter) && is_examined(part))
+        };
+        value.carries(&is_source) && !value.guards().any(|guard| is_looked_at(guard.condition))
+    }
+
+    /// Itself, then the parameters of the helpers that it is handed to unchecked.
+    pub fn with_helpers(self) -> Vec<Self> {
+        let mut found = vec![self];
+        let mut next = 0;
+        while let Some(value) = found.get(next).cloned() {
+            next += 1;
+            for call in value.function.calls().filter(|_| value.path.steps.len() < MAX_HELPERS) {
+                let positions = call.arguments().enumerate().filter(|(_, argument)| value.decides(*argument));
+                for (parameter, function) in positions.filter_map(|(index, _)| {
+                    Some((index, call.local_callee().filter(|callee| index < callee.parameters().len())?))
+                }) {
+                    if found.iter().all(|known| (known.function, known.parameter) != (function, parameter)) {
+                        found.push(Self {
+                            function,
+                            parameter,
+                            path: CallPath { start: value.path.start, steps: value.path.ending_in(call).collect() },
+                        });
+                    }
+                }
+            }
+        }
+        found
+    }
+}
+
+/// Whether a mention in a condition checks the value, as opposed to testing it for null or for a change.
+fn is_examined(mention: Expr<'_>) -> bool {
+    mention.ancestors().take_while(|part| !matches!(part.kind(), Kind::If | Kind::Statement)).any(|part| {
+        match part.kind() {
+            Kind::Binary(operator) if operator.is_ordering() => {
+                !part.children().any(|side| *side.kind() == Kind::Number(0.0))
+                    || part.parent().is_some_and(|logic| matches!(logic.kind(), Kind::Binary(_)))
+            }
+            _ => {
+                part.is_call()
+                    && !part.is_named_any(engine::VALIDITY_TESTS)
+                    && part.unwrapped().is_none()
+                    && (part.receiver().is_none_or(|it| !it.contains(mention)) || part.name().starts_with("Is"))
+            }
+        }
+    })
+}
+
+impl<'p> Expr<'p> {
+    /// Whether a part for which `is_source` holds flows into its value: through locals and arithmetic, but not through
+    /// a clamp, a look-up by key or a function that traces for itself.
+    pub fn carries(self, is_source: &dyn Fn(Self) -> bool) -> bool {
+        let (mut pending, mut seen) = (vec![self], Vec::new());
+        while let Some(part) = pending.pop() {
+            match part.kind() {
+                _ if is_source(part) => return true,
+                Kind::Local(local)
+                    if !seen.contains(local)
+                        && part.local().is_some_and(|it| !it.ty.is("bool") && !it.ty.class().starts_with('A')) =>
+                {
+                    seen.push(*local);
+                    let is_clamped = part.reassignments().any(|store| {
+                        store.dominates(self)
+                            && store.child(1).is_some_and(|value| value.is_call_to(engine::BOUNDING_CALLS))
+                    });
+                    pending.extend(part.assigned_values().filter(|_| !is_clamped));
+                }
+                Kind::Choice => pending.extend(part.children().skip(1)),
+                Kind::Index => pending.extend(part.child(0)),
+                Kind::Lambda(_) => {}
+                Kind::Call(_) | Kind::Method(_)
+                    if part.is_named_any(engine::BOUNDING_CALLS)
+                        || part.is_named_any(engine::ELEMENT_GETTERS)
+                        || part.callee().is_some_and(Func::sanitises) => {}
+                _ => pending.extend(part.children()),
+            }
+        }
+        false
+    }
+
+    /// For a call that deals damage, the amount.
+    pub fn damage_amount(self) -> Option<Self> {
+        let is_damage_magnitude = || {
+            self.is_call_to(engine::MAGNITUDE_SETTERS)
+                && self.arguments().any(|key| {
+                    key.derives_from(&|part| {
+                        part.name().contains("Damage") && part.local().is_none()
+                            || matches!(part.kind(), Kind::Text(text) if text.0.contains("Damage"))
+                    })
+                })
+        };
+        match engine::DAMAGE_CALLS.iter().find(|(name, _)| self.is_call_to(&[name])) {
+            Some((_, position)) => self.argument(*position),
+            None => is_damage_magnitude().then(|| self.arguments().last()).flatten(),
+        }
+    }
+
+    /// In an execution calculation: the hit or origin of the effect context, or a helper that is built on them.
+    pub fn is_context_geometry(self) -> bool {
+        self.is_call_to(engine::EFFECT_CONTEXT_GEOMETRY)
+            || (self.is_call()
+                && self
+                    .callee()
+                    .is_some_and(|helper| helper.size() < 600 && helper.mentions_any(engine::EFFECT_CONTEXT_GEOMETRY)))
+    }
+}
+
+impl Func<'_> {
+    fn sanitises(self) -> bool {
+        self.mentions_any(engine::BOUNDING_CALLS) || self.traces()
+    }
+}
+
+impl<'p> Project<'p> {
+    /// The callbacks that take a client's target data as it comes.
+    pub fn target_data_callbacks(&'p self) -> Vec<Func<'p>> {
+        let pointers = self
+            .functions_mentioning(engine::TARGET_DATA_DELEGATE)
+            .flat_map(Func::nodes)
+            .filter(|node| node.is_function_pointer());
+        let mut callbacks: Vec<_> = pointers
+            .filter_map(Expr::callee)
+            .filter(|callback| callback.receives_target_data() && !callback.traces())
+            .collect();
+        callbacks.dedup();
+        callbacks
+    }
+}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::finding::{FilePatch, Fix, Safety};
-use crate::model::{Expr, File, Func, Place, Placed};
+use crate::model::{Class, Expr, File, Func, Place, Placed};
 use crate::source::{Edit, SourceText, Span, file_name};
 use crate::syntax::body::Kind;
 
@@ -95,6 +95,47 @@ impl Patch {
                 false => (Span::empty_at(span.start), on_one_line(lines) + " "),
             }
         })
+    }
+
+    /// Puts `lines` after a statement, at its indentation.
+    pub fn continue_after<'p>(self, statement: impl Placed<'p>, lines: &str) -> Self {
+        self.edit(statement, |text, span| {
+            (
+                Span::empty_at(span.end),
+                format!("\n{}", indented(text, lines, &indentation(text, span.start)).trim_end()),
+            )
+        })
+    }
+
+    pub fn replace_statement<'p>(self, statement: impl Placed<'p>, lines: &str) -> Self {
+        self.edit(statement, |text, span| {
+            (span, indented(text, lines, &indentation(text, span.start)).trim().to_owned())
+        })
+    }
+
+    /// Declares a member at the end of a class, with whatever access holds there.
+    pub fn add_member(self, class: Class<'_>, line: &str) -> Self {
+        let close = class.declaration.span.end - 1;
+        self.insert_before(class.file.at(Span { start: close, end: close + 1 }), &format!("\n\t{line}"))
+    }
+
+    /// [`Self::delete`], with the comment beside it and the comment lines right above.
+    pub fn delete_with_comment(self, place: Place<'_>) -> Self {
+        let widened = place.file.text().zip(place.span).map(|(text, span)| {
+            let (first, last) = (text.line_of(span.start), text.line_span(text.line_of(span.end)));
+            let is_comment = |line: &str| line.starts_with("//") || (line.starts_with("/*") && line.ends_with("*/"));
+            let stands_alone = is_blank(text, Span { start: text.line_span(first).start, end: span.start });
+            // A comment above a run of members is about all of them.
+            let is_about_it = stands_alone && matches!(text.line(text.line_of(span.end) + 1).trim(), "" | "};");
+            let top = (1..first).rev().take_while(|&line| is_about_it && is_comment(text.line(line).trim())).last();
+            let end = if is_comment(text.slice(Span { start: span.end, end: last.end }).trim()) {
+                last.end
+            } else {
+                span.end
+            };
+            Span { start: top.map_or(span.start, |line| text.line_span(line).start), end }
+        });
+        self.delete(Place { span: widened, ..place })
     }
 
     /// Puts `lines`, as they are, below the line on which `place` ends.

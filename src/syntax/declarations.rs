@@ -254,6 +254,10 @@ pub(crate) struct Definition {
     pub words: Words,
     /// The words after `->`: what it reaches in other objects.
     pub reached: Words,
+    /// The names of the `bool` locals that start as a literal.
+    pub literal_flags: Vec<String>,
+    /// Each `bool` parameter that is used, and only ever as a whole argument of a call.
+    pub forwarded_flags: Vec<u8>,
 }
 
 impl Definition {

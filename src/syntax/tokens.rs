@@ -42,7 +42,11 @@ impl<'a> Tokens<'a> {
             match open.pop() {
                 Some(start) if byte(start) == opener => partners[start] = index as u32,
                 Some(start) if opener == b'{' => {
-                    return Err(format!("the `{}` on line {} is never closed", byte(start) as char, line(&list[start])));
+                    return Err(format!(
+                        "the `{}` on line {} is never closed",
+                        byte(start) as char,
+                        line(&list[start])
+                    ));
                 }
                 _ => return Err(format!("the `{}` on line {} closes nothing", byte(index) as char, line(token))),
             }

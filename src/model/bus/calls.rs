@@ -19,6 +19,17 @@ impl Bus {
             .chain(self.listen.iter().map(|method| (Role::Listen, method)))
     }
 
+    /// The type that listening returns, and the header to include for it.
+    pub fn handle_type(&self, listen: Expr<'_>) -> Option<(String, String)> {
+        let Some(method) = listen.declared() else { return self.handle.clone().zip(self.header.clone()) };
+        let handle = listen.project().class_near(method.signature.returns.head(), method.class.file)?;
+        let user = listen.function.class()?.file;
+        Some((
+            handle.name().to_owned(),
+            handle.file.module()?.include_path(handle.file.path(), user.module()?, user.path())?,
+        ))
+    }
+
     pub fn class_names(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&self.class).chain(&self.aliases).map(String::as_str)
     }

@@ -227,6 +227,11 @@ fn viewed_type(payload: Expr<'_>) -> Option<Type> {
 }
 
 impl<'p> Handler<'p> {
+    /// The lambda or bound method among a call's arguments.
+    pub fn of_call(call: Expr<'p>) -> Option<Self> {
+        handler_of(call, None)
+    }
+
     pub fn function(self) -> Func<'p> {
         self.body.function
     }

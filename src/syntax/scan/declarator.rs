@@ -174,6 +174,23 @@ impl Scanner<'_> {
                 _ => {}
             }
         }
+        let is_literal_flag = |&at: &usize| tokens.is(at, "bool") && matches!(tokens.at(at + 3), b"true" | b"false");
+        let literal_flags = body.clone().filter(is_literal_flag).map(|at| tokens.string(at + 1)).collect();
+        let is_only_forwarded = |name: &str| {
+            let mut mentions = body.clone().filter(|&at| tokens.is(at, name)).peekable();
+            let is_argument = |at: usize| {
+                matches!(tokens.at(at + 1), b"," | b")")
+                    && (tokens.is(at - 1, ",") || (tokens.is(at - 1, "(") && !tokens.is(at - 2, "if")))
+            };
+            mentions.peek().is_some() && mentions.all(is_argument)
+        };
+        let forwarded_flags = signature
+            .parameters
+            .iter()
+            .zip(0..u8::MAX)
+            .filter(|(it, _)| it.ty.as_str() == "bool" && is_only_forwarded(&it.name))
+            .map(|(_, index)| index)
+            .collect();
         let (namespace, body_span) = (self.namespace.clone(), tokens.span(body.start, body.end - 1));
         self.found.functions.push(Definition {
             owner,
@@ -183,6 +200,8 @@ impl Scanner<'_> {
             body_span,
             words: Words::new(words),
             reached: Words::new(reached),
+            literal_flags,
+            forwarded_flags,
         });
     }
 
