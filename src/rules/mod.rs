@@ -2,6 +2,7 @@
 
 mod authority;
 mod bus;
+mod channel;
 mod init;
 mod names;
 mod patch;

@@ -29,11 +29,20 @@ pub(super) fn required_header(file: File<'_>) -> Option<String> {
 }
 
 pub(super) fn share<'p>(channel: &Channel<'_, 'p>, owner: Spelling<'p>) -> Result<Patch, Refusal> {
+    share_spellings(&channel.name, &channel.spellings, owner)
+}
+
+/// Makes each of `spellings` use the definition of `channel` that `owner` is, or becomes.
+pub(in crate::rules) fn share_spellings<'p>(
+    channel: &str,
+    spellings: &[Spelling<'p>],
+    owner: Spelling<'p>,
+) -> Result<Patch, Refusal> {
     let mut plan = Plan::new(channel, owner)?;
     let mut patch = plan.declare(Patch::needs_review())?;
-    patch = plan.define(patch, &channel.name);
+    patch = plan.define(patch, channel);
     let kept = plan.kept.map(Spelling::Native);
-    for copy in channel.spellings.iter().copied().filter(|copy| kept != Some(*copy)) {
+    for copy in spellings.iter().copied().filter(|copy| kept != Some(*copy)) {
         patch = match copy {
             Spelling::Native(tag) => plan.retire(patch, tag)?,
             Spelling::Literal(text) => plan.replace_literal(patch, text)?,
@@ -58,7 +67,7 @@ struct Plan<'p> {
 }
 
 impl<'p> Plan<'p> {
-    fn new(channel: &Channel<'_, 'p>, owner: Spelling<'p>) -> Result<Self, Refusal> {
+    fn new(channel: &str, owner: Spelling<'p>) -> Result<Self, Refusal> {
         let source = owner.place().file;
         let module = source.module().ok_or("its definition is in no module")?;
         if source.is_header() || source.is_conditionally_compiled(owner.place().span.unwrap_or_default()) {
@@ -67,11 +76,7 @@ impl<'p> Plan<'p> {
         let native = if let Spelling::Native(tag) = owner { Some(tag) } else { None };
         let declaration = native.and_then(Tag::header_declaration);
         let is_free = |name: &str| {
-            source
-                .tags_named(name)
-                .iter()
-                .filter_map(|tag| tag.text())
-                .all(|text| text.eq_ignore_ascii_case(&channel.name))
+            source.tags_named(name).iter().filter_map(|tag| tag.text()).all(|text| text.eq_ignore_ascii_case(channel))
         };
         let is_at_file_scope = |tag: &Tag<'_>| {
             !source.declared().namespaces.iter().any(|namespace| namespace.span.contains(tag.native.span))
@@ -81,7 +86,7 @@ impl<'p> Plan<'p> {
                 || declaration.is_some()
                 || (is_at_file_scope(tag) && is_free(&tag.native.name))
         });
-        let invented = || format!("TAG_{}", channel.name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_"));
+        let invented = || format!("TAG_{}", channel.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_"));
         let name = kept
             .or(native.filter(|tag| is_free(&tag.native.name) && tag.native.name.starts_with("TAG_")))
             .map_or_else(invented, |tag| tag.native.name.clone());

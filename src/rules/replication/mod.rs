@@ -1,1 +1,9 @@
 //! RP: replication wiring.
+
+pub(super) mod missing_super_call;
+pub(super) mod onrep_skipped_on_host;
+pub(super) mod replicates_set_in_constructor;
+pub(super) mod replication_never_enabled;
+pub(super) mod repnotify_wrong_attribute;
+pub(super) mod server_action_on_clients;
+pub(super) mod unregistered_replicated_property;

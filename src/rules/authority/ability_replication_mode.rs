@@ -1,0 +1,29 @@
+use crate::engine;
+use crate::model::{Class, Func};
+use crate::rules::{Patch, Reporter};
+
+pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>) {
+    for call in function.calls_named(&[engine::REPLICATION_MODE_SETTER]) {
+        let Some(mode) = call.argument(0).filter(|mode| mode.is_named_any(&["Mixed", "Full"])) else { continue };
+        let Some((class, name)) = function.class().filter(|class| has_no_player(*class)).zip(mode.identifier()) else {
+            continue;
+        };
+        report
+            .in_code(
+                call,
+                format!(
+                    "no player owns `{}`, so `{}` spends bandwidth on gameplay effects that no client needs in full",
+                    class.name(),
+                    mode.name()
+                ),
+            )
+            .help("use `Minimal`")
+            .patch(Patch::needs_review().replace(function.file.at(name.span), "Minimal"));
+    }
+}
+
+fn has_no_player(class: Class<'_>) -> bool {
+    class.is_a(engine::ACTOR)
+        && !class.is_any(&[engine::PLAYER_STATE, engine::PLAYER_CONTROLLER])
+        && (!class.is_a(engine::PAWN) || class.is_ai_pawn())
+}

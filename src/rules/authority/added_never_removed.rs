@@ -1,0 +1,175 @@
+use crate::engine;
+use crate::finding::Level;
+use crate::model::bus::{Endpoint, Graph};
+use crate::model::{Class, Expr, Func, Member, Placed};
+use crate::rules::{Patch, Reporter};
+use crate::syntax::body::Kind;
+
+/// What becomes of a handle.
+enum Fate<'p> {
+    Dropped,
+    Kept(Member<'p>),
+    /// Removed on the spot, or handed to code that we cannot follow.
+    Handled,
+}
+
+pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) {
+    for (listener, call) in graph
+        .listen_calls()
+        .filter(|(listener, call)| !listener.bus.drops_dead_listeners && !outlives_the_bus(call.function))
+    {
+        let fate = listener.call.filter(|inner| *inner != call && !matches!(fate_of(*inner, 2), Fate::Handled if inner.parent().is_some_and(|it| *it.kind() == Kind::Return))).map_or_else(|| fate_of(call, 2), |inner| fate_of(inner, 2));
+        let (channel, owner) = (listener.channel_name(), call.function.owner());
+        let problem = match fate {
+            Fate::Dropped => "its handle is dropped".to_owned(),
+            Fate::Kept(member) if !is_ever_removed(member, listener) => {
+                format!("`{}` is never unregistered", member.name())
+            }
+            _ => continue,
+        };
+        report
+            .in_code(call, format!("this listener of `{channel}` is never removed, because {problem}: it stays on the bus after `{owner}` is gone, and each new one adds another"))
+            .subject(channel.to_lowercase())
+            .help("keep the handle in a member, and unregister it in teardown")
+            .patch(remove_in_teardown(listener, call, &fate));
+    }
+    for (grant, removers) in engine::GRANTS {
+        for call in graph.project.functions_mentioning(grant).flat_map(|function| function.calls_named(&[grant])) {
+            let Some(class) = call.function.class().filter(|class| grants_to_another(*class, call)) else { continue };
+            if !class.family().flat_map(Class::functions).any(|function| function.mentions_any(removers)) {
+                report
+                    .in_code(
+                        call,
+                        format!(
+                            "`{}` grants this and never takes it back, so it stays after `{}` is gone",
+                            call.function.name(),
+                            class.name()
+                        ),
+                    )
+                    .subject(*grant)
+                    .level(Level::Note)
+                    .help("keep the handle, and remove it in teardown");
+            }
+        }
+    }
+}
+
+fn outlives_the_bus(function: Func<'_>) -> bool {
+    function.owner().is_empty()
+        || function.is_in_any(engine::LONG_LIVED_CLASSES)
+        || function.declaration().is_some_and(|method| method.signature.is_static)
+}
+
+/// Abilities that an actor gives itself go when it does, and most effects end by themselves.
+fn grants_to_another<'p>(class: Class<'p>, call: Expr<'p>) -> bool {
+    let is_own =
+        call.receiver().is_none_or(|system| system.source().own_member().is_some() && class.is_a(engine::ACTOR));
+    let is_lasting = call.name() == engine::GRANTS[0].0 || !call.is_discarded();
+    is_lasting
+        && !is_own
+        && class.is_any(&[engine::ACTOR, engine::COMPONENT, engine::FEATURE_ACTION])
+        && !class.is_any(&[engine::PAWN, engine::PLAYER_STATE, engine::CONTROLLER, engine::GAME_MODE])
+        && !matches!(fate_of(call, 1), Fate::Handled)
+}
+
+fn fate_of(handle: Expr<'_>, depth: u32) -> Fate<'_> {
+    let handle = handle.wrapped();
+    let Some(holder) = handle.parent() else { return Fate::Handled };
+    if let Some(write) =
+        handle.function.writes().find(|write| write.site == holder && write.values().any(|value| value == handle))
+    {
+        return Fate::Kept(write.member);
+    }
+    let local = match holder.kind() {
+        Kind::Statement => return Fate::Dropped,
+        Kind::Declare(_) => holder.mentions_of_local().collect::<Vec<_>>(),
+        Kind::Assign(_)
+            if let Some(target) =
+                holder.child(0).filter(|target| *target != handle && target.declaration().is_some()) =>
+        {
+            target.mentions_of_local().filter(|mention| *mention != target).collect()
+        }
+        _ => match handle.passed_to().and_then(|(call, position)| Some((call.helper()?, position))) {
+            Some((helper, position)) => helper.uses_of_local(position as u32).collect(),
+            None => return Fate::Handled,
+        },
+    };
+    let is_test = |mention: &Expr<'_>| mention.parent().is_some_and(|parent| parent.is_call_to(engine::VALIDITY_TESTS));
+    let mut fates = local
+        .into_iter()
+        .filter(|mention| !is_test(mention))
+        .map(|mention| if depth == 0 { Fate::Handled } else { fate_of(mention, depth - 1) });
+    fates.next().unwrap_or(Fate::Dropped)
+}
+
+/// Any function that names the member and a way to unlisten counts, as does handing the member to other code.
+fn is_ever_removed<'p>(member: Member<'p>, listener: &Endpoint<'p>) -> bool {
+    let removers: Vec<&str> =
+        listener.bus.unlisten.iter().chain(&listener.bus.handle_unlisten).map(String::as_str).collect();
+    let is_handed_on = |function: Func<'p>| {
+        function.nodes().any(|node| {
+            node.name() == member.name()
+                && (node.wrapped().passed_to().is_some_and(|(call, _)| !engine::is_assert(call.name()))
+                    || node.parent().is_some_and(|it| *it.kind() == Kind::Return))
+        })
+    };
+    let mut users = member.class.file.project.functions_mentioning(member.name()).filter(|function| {
+        function.is_in(member.class.name())
+            || function.nodes().any(|node| node.name() == member.name() && node.member() == Some(member))
+    });
+    removers.is_empty() || users.any(|function| function.mentions_any(&removers) || is_handed_on(function))
+}
+
+/// Needs a teardown hook that the class already overrides.
+fn remove_in_teardown<'p>(listener: &Endpoint<'p>, call: Expr<'p>, fate: &Fate<'p>) -> Option<Patch> {
+    let (class, unlisten) = call.function.class().zip(listener.bus.handle_unlisten.as_ref())?;
+    let teardown = [engine::END_PLAY, engine::NATIVE_DESTRUCT, engine::DEINITIALIZE]
+        .into_iter()
+        .find_map(|hook| class.function(hook))?;
+    let is_single =
+        listener.call == Some(call) && call.enclosing_loops().next().is_none() && call.enclosing_lambda().is_none();
+    match fate {
+        Fate::Kept(member) if member.field.ty.is("TArray") => {
+            let name = member.name();
+            Some(Patch::needs_review().at_start(
+                teardown,
+                &format!("for (auto& Registered : {name})\n{{\n\tRegistered.{unlisten}();\n}}\n{name}.Empty();"),
+            ))
+        }
+        Fate::Kept(member) => member
+            .field
+            .ty
+            .head()
+            .ends_with("Handle")
+            .then(|| Patch::needs_review().at_start(teardown, &format!("{}.{unlisten}();", member.name()))),
+        Fate::Dropped if is_single && call.is_discarded() && !call.function.signature().is_const => {
+            let (handle_type, header) = listener.bus.handle_type(call)?;
+            let last = listener
+                .channel
+                .as_ref()?
+                .rsplit('.')
+                .filter(|segment| !segment.eq_ignore_ascii_case("Message"))
+                .take(2)
+                .collect::<Vec<_>>();
+            let name = format!(
+                "{}Listener",
+                last.into_iter().rev().collect::<String>().replace(|letter: char| !letter.is_ascii_alphanumeric(), "")
+            );
+            let patch = class
+                .member(&name)
+                .is_none()
+                .then(Patch::needs_review)?
+                .include(class.file, &header)
+                .add_member(class, &format!("{handle_type} {name};"));
+            Some(
+                patch
+                    .replace(
+                        call.function.file.at(crate::source::Span::empty_at(call.span().start)).place(),
+                        format!("{name} = "),
+                    )
+                    .at_start(teardown, &format!("{name}.{unlisten}();")),
+            )
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,106 @@
+use crate::finding::Level;
+use crate::model::{Expr, Func, Seat};
+use crate::rules::Reporter;
+use crate::rules::names::has_word;
+use crate::syntax::body::Kind;
+
+type Slot<'p> = (Func<'p>, usize);
+
+const NETWORK_WORDS: &[&str] =
+    &["Server", "Client", "Replicated", "Replicate", "Simulated", "Authority", "Rewind", "Net"];
+
+pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>) {
+    for index in function.definition.forwarded_flags.iter().copied().map(usize::from) {
+        let parameter = &function.parameters()[index];
+        let mut chain = Vec::new();
+        if !is_never_used((function, index), &mut chain) || chain.len() < 2 {
+            continue;
+        }
+        let Some(literals) = literal_arguments((function, index)) else { continue };
+        report
+            .at(function, function.symbol(), format!("`{}` is passed through {} functions from a literal and never tested: callers believe that it changes something", parameter.name, chain.len()))
+            .subject(&parameter.name)
+            .help("act on it, or remove it from all of them")
+            .all_related(literals, "always a literal")
+            .all_related(chain.into_iter().skip(1).map(|(function, index)| function.parameter_place(index)), "handed on to here");
+    }
+    if is_unused_network_helper(function) {
+        report
+            .at(
+                function,
+                function.symbol(),
+                format!("nothing calls `{}`, so the networking that it suggests does not happen", function.symbol()),
+            )
+            .level(Level::Note)
+            .help("call it, or delete it");
+    }
+}
+
+/// Neither the engine nor a Blueprint relies on its signature.
+fn is_ours(function: Func<'_>) -> bool {
+    let first = function.class().and_then(|class| class.methods_named(function.name()).last());
+    first.is_none_or(|first| !first.signature.is_override && first.signature.ufunction.is_none())
+        && function.seat().is_none_or(|seat| seat != Seat::Construction)
+        && (function.owner().is_empty() || first.is_some())
+}
+
+/// Whether every use only hands it to a parameter of which the same holds. Collects those parameters.
+fn is_never_used<'p>(slot: Slot<'p>, chain: &mut Vec<Slot<'p>>) -> bool {
+    if chain.contains(&slot) {
+        return true;
+    }
+    chain.push(slot);
+    let (function, index) = slot;
+    let overrides = function
+        .class()
+        .filter(|_| function.is_virtual())
+        .into_iter()
+        .flat_map(|class| class.descendants())
+        .filter_map(|child| child.function(function.name()));
+    let handed_to = |mention: Expr<'p>| {
+        mention.passed_to().and_then(|(call, position)| {
+            Some((call.local_callee().filter(|callee| position < callee.parameters().len())?, position))
+        })
+    };
+    let next: Option<Vec<Slot<'p>>> = function
+        .uses_of_local(index as u32)
+        .map(handed_to)
+        .chain(overrides.map(|other| Some((other, index))))
+        .collect();
+    chain.len() < 16
+        && is_ours(function)
+        && function.unread().is_none()
+        && next.is_some_and(|next| next.into_iter().all(|slot| is_never_used(slot, chain)))
+}
+
+/// The arguments of its callers, if there are some and all are literals.
+fn literal_arguments<'p>((function, index): Slot<'p>) -> Option<Vec<Expr<'p>>> {
+    let argument = |call: Expr<'p>| {
+        call.is_call()
+            .then(|| {
+                call.argument(index)
+                    .map_or(Some(call), |value| matches!(value.source().kind(), Kind::Bool(_)).then_some(value))
+            })
+            .flatten()
+    };
+    function.uses().map(|used| argument(used.site)).collect::<Option<Vec<_>>>().filter(|literals| !literals.is_empty())
+}
+
+fn is_unused_network_helper(function: Func<'_>) -> bool {
+    let (project, name) = (function.project(), function.name());
+    let is_about_network =
+        project.is_networked() && NETWORK_WORDS.iter().any(|word| name.contains(word)) && has_word(name, NETWORK_WORDS);
+    let is_plain = || {
+        function.declaration().is_some_and(|method| !method.signature.is_virtual && !method.class.declaration.is_struct)
+            && is_ours(function)
+            && !function.is_initialiser()
+            && !function.is_constructor()
+            && function.size() > 80
+    };
+    is_about_network
+        && !name.starts_with('~')
+        && name == function.signature().name
+        && !name.ends_with(crate::engine::VALIDATE_SUFFIX)
+        && !project.code_mentions(name)
+        && is_plain()
+}

@@ -1,0 +1,65 @@
+use crate::model::{Expr, Func};
+use crate::rules::Reporter;
+use crate::rules::names::{has_word, words_in};
+use crate::syntax::body::{Kind, Operator};
+
+/// What makes a `Can…` a matter of permission, not of user interface or convenience.
+const STAKES: &[&str] = &[
+    "Damage", "Hurt", "Harm", "Attack", "Kill", "Target", "Heal", "Access", "Enter", "Join", "Kick", "Ban", "Loot",
+    "Buy", "Purchase", "Trade", "Spend", "Open", "Unlock", "Use", "Take", "Pickup", "Pick", "Equip", "Build", "Vote",
+    "Spectate", "Capture", "Revive", "Interact", "Hit", "Fire", "Shoot", "Cheat", "Command",
+];
+const PERMISSIONS: &[&str] = &["Allowed", "Authorized", "Authorised", "Permitted", "Permission", "Allow", "Allows"];
+const FAILURES: &[&str] = &["Invalid", "Unknown", "Error", "Undetermined", "Indeterminate", "Unresolved"];
+
+pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>) {
+    if !function.signature().returns.is("bool") || !is_permission_check(function) {
+        return;
+    }
+    let may_allow = |exit: &Expr<'p>| {
+        exit.child(0).is_some_and(|value| *value.kind() != Kind::Bool(false) && value.qualifier() != "Super")
+    };
+    for (exit, failure) in function.returns().filter(may_allow).filter_map(|exit| Some((exit, failure_before(exit)?))) {
+        report
+            .in_code(
+                exit,
+                format!(
+                    "`{}` can allow when it could not tell: whoever can bring that state about passes the check",
+                    function.name()
+                ),
+            )
+            .help("deny on this branch, and handle the case that should pass by name")
+            .related(failure, "the undetermined case");
+    }
+}
+
+fn is_permission_check(function: Func<'_>) -> bool {
+    let name = function.name();
+    let asks = name.starts_with("Can") || name.starts_with("May") || name.starts_with("Should");
+    let is_about_permission = (asks && matches!(words_in(name)[0], "Can" | "May" | "Should") && has_word(name, STAKES))
+        || (PERMISSIONS.iter().any(|word| name.contains(word)) && has_word(name, PERMISSIONS));
+    is_about_permission && !function.parameters().is_empty() && !function.is_in_any(crate::engine::UI_CLASSES)
+}
+
+/// The test whose own branch `exit` is in, if that found something invalid, unknown or null.
+fn failure_before(exit: Expr<'_>) -> Option<Expr<'_>> {
+    let is_failure =
+        |value: Expr<'_>| value.identifier().is_some() && !value.is_call() && has_word(value.name(), FAILURES);
+    let by_case = exit.cases().next().and_then(|(_, label)| label).filter(|label| is_failure(*label));
+    by_case.or_else(|| {
+        let guard = exit
+            .guards()
+            .next()
+            .filter(|guard| guard.condition.parent().is_some_and(|branch| branch.contains(exit)))?;
+        let allows_outright = exit.child(0).is_some_and(|value| *value.kind() == Kind::Bool(true));
+        let failed = guard.proves(&|atom, truth| match atom.kind() {
+            Kind::Binary(operator @ (Operator::Equal | Operator::NotEqual)) => {
+                truth == (*operator == Operator::Equal)
+                    && atom.children().any(|side| is_failure(side) || (allows_outright && side.name() == "INDEX_NONE"))
+            }
+            // A member that is not set is an option left off; what was looked up for the caller's objects is a failure.
+            _ => !truth && allows_outright && atom.local().is_some() && atom.ty().is_some_and(|ty| ty.is_pointer()),
+        });
+        failed.then_some(guard.condition)
+    })
+}

@@ -1,0 +1,25 @@
+use crate::engine;
+use crate::model::{Expr, Func};
+use crate::rules::Reporter;
+use crate::rules::names::has_word;
+
+pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>) {
+    if !function.mentions_any(engine::CONTROLLER_GETTERS)
+        || !function.is_in_any(&[engine::PAWN, engine::COMPONENT])
+        || is_for_the_local_player(function)
+    {
+        return;
+    }
+    if let Some((test, _)) = function.controller_demands().into_iter().find(|(_, spares_proxies)| !spares_proxies) {
+        report
+            .in_code(test, format!("`{}` waits for a controller, which other players' pawns never get on a client: they are never initialised there", function.name()))
+            .help("demand the controller only with authority or local control");
+    }
+}
+
+/// It says so in its name, or it needs the controller for its work.
+fn is_for_the_local_player(function: Func<'_>) -> bool {
+    let uses_controller = function.name() != engine::INIT_STATE_TEST
+        && function.nodes().any(|node| node.dereference().is_some() && Expr::is_own_controller(node.source()));
+    uses_controller || has_word(function.name(), &["Local", "Input", "HUD", "UI", "Camera", "Widget", "Widgets"])
+}

@@ -1,0 +1,47 @@
+//! The patch that makes a function return early without authority.
+
+use crate::engine;
+use crate::model::{Func, Seat};
+use crate::rules::Patch;
+
+/// `None` where the test or the return value is unknown, or where clients arrive by design.
+pub(super) fn guard(function: Func<'_>) -> Option<Patch> {
+    let arrives_by_design = function.origins().iter().any(|origin| {
+        matches!(
+            origin.seat,
+            Seat::Notify
+                | Seat::Teardown
+                | Seat::Multicast
+                | Seat::Construction
+                | Seat::Everywhere
+                | Seat::RemoteClient
+        )
+    });
+    let class = function.class().filter(|_| {
+        !arrives_by_design
+            && !function.mentions("Super")
+            && function.declaration().is_some_and(|it| !it.signature.is_static)
+    })?;
+    let returns = &function.signature().returns;
+    let exit = match returns.as_str() {
+        "void" => "return;",
+        "bool" => "return false;",
+        _ if returns.is_raw_pointer() => "return nullptr;",
+        _ => return None,
+    };
+    let (test, needs_actor) = if class.is_any(&[engine::ACTOR, engine::FRAMEWORK_COMPONENT]) {
+        ("if (!HasAuthority())", false)
+    } else if class.is_a(engine::COMPONENT) {
+        ("if (!GetOwner() || !GetOwner()->HasAuthority())", true)
+    } else if class.is_a(engine::OBJECT)
+        && !class.has_unseen_base()
+        && !class.is_a(engine::SUBSYSTEM)
+        && !function.mentions("OuterActor")
+    {
+        ("const AActor* OuterActor = GetTypedOuter<AActor>();\nif (!OuterActor || !OuterActor->HasAuthority())", true)
+    } else {
+        return None;
+    };
+    let patch = Patch::needs_review().at_start(function, &format!("{test}\n{{\n\t{exit}\n}}"));
+    Some(if needs_actor { patch.include(function.file, "GameFramework/Actor.h") } else { patch })
+}

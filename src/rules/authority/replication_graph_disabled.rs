@@ -1,0 +1,32 @@
+use crate::facts::IniEntry;
+use crate::model::File;
+use crate::rules::Reporter;
+
+pub(in crate::rules) fn check<'p>(file: File<'p>, report: &mut Reporter<'p>) {
+    for section in file.ini().iter().flat_map(|ini| &ini.graph_sections) {
+        let routes: Vec<_> = section
+            .iter()
+            .filter(|entry| {
+                entry.key.starts_with(['+', '.']) || (entry.value.starts_with('(') && entry.value.contains("Class"))
+            })
+            .collect();
+        let last_switch = section.iter().rfind(|entry| entry.names_replication_graph() && turns_off(entry).is_some());
+        let Some(switch) = last_switch.filter(|switch| turns_off(switch) == Some(true) && !routes.is_empty()) else {
+            continue;
+        };
+        report
+            .at(file.at(switch.span), &switch.key, format!("`{}` turns the replication graph off, so the routing in this section never runs and has never been tested", switch.key))
+            .subject(&switch.section)
+            .help("turn it on and test it at full player count, or delete the routing")
+            .related(file.at(routes[0].span), "routing that does not run");
+    }
+}
+
+/// `None` for a key that is no switch.
+fn turns_off(entry: &IniEntry) -> Option<bool> {
+    let key = entry.key.to_ascii_lowercase();
+    [("bdisable", true), ("benable", false), ("buse", false)]
+        .into_iter()
+        .find(|(verb, _)| key.starts_with(verb))
+        .and_then(|(_, off)| Some(entry.flag()? == off))
+}

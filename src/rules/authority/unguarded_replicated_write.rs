@@ -1,0 +1,95 @@
+use super::blueprint_authority_only::unguarded_change;
+use super::guard_patch::guard;
+use crate::engine;
+use crate::finding::Level;
+use crate::model::{Func, Origin, Seat, Write};
+use crate::rules::Reporter;
+use crate::rules::report::listed;
+
+pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>) {
+    let writes: Vec<_> = function.replicated_writes().into_iter().filter(|write| is_unguarded(*write)).collect();
+    let Some(first) = writes.first() else { return };
+    if is_exempt(function) || unguarded_change(function).is_some() {
+        return;
+    }
+    let origins = first.site.origins();
+    let is_predicted = |origin: &&Origin<'p>| origin.path.steps.iter().any(|step| step.function.sends_to_server());
+    let from = |seats: &[Seat]| origins.iter().find(|origin| seats.contains(&origin.seat));
+    let by_design =
+        from(&[Seat::Notify, Seat::Multicast, Seat::RemoteClient]).or_else(|| origins.iter().find(is_predicted));
+    let on_clients = from(&[Seat::Everywhere, Seat::Player]);
+    let is_exposed = function.is_public() || function.is_virtual() || function.is_open_to_blueprints();
+    if on_clients.is_none() && !is_exposed
+        || origins.iter().all(|origin| matches!(origin.seat, Seat::Construction | Seat::Teardown))
+    {
+        return;
+    }
+    let (name, members) = (function.name(), listed(writes.iter().map(|write| write.member.name()).take(3)));
+    let (level, message, origin) = match (by_design, on_clients) {
+        (Some(origin), _) => (
+            Level::Note,
+            format!(
+                "`{name}` writes replicated {members} on clients too, from {}: fine if that is meant to mirror the server",
+                origin.describe()
+            ),
+            Some(origin),
+        ),
+        (_, Some(origin)) => (
+            Level::Warning,
+            format!(
+                "clients reach `{name}` from {} and write replicated {members} locally: the server never hears of it",
+                origin.describe()
+            ),
+            Some(origin),
+        ),
+        _ if from(&[Seat::Unknown]).is_none() => (
+            Level::Note,
+            format!(
+                "`{name}` writes replicated {members} with no authority test; it is safe only while all its callers stay on the server"
+            ),
+            origins.first(),
+        ),
+        _ => (
+            Level::Warning,
+            format!(
+                "`{name}` writes replicated {members} with no authority test: called on a client, it changes that client's copy alone"
+            ),
+            None,
+        ),
+    };
+    let finding = report
+        .in_code(first.site, message)
+        .level(level)
+        .all_related(writes.iter().map(|write| write.site), "also written here");
+    origin.into_iter().for_each(|origin| _ = finding.path(&origin.path));
+    match by_design {
+        Some(_) => finding.help("do not guard it if clients rely on it; say so with an `allow` comment"),
+        None => {
+            finding.help("write it only with authority, and let replication bring it to clients").patch(guard(function))
+        }
+    };
+}
+
+fn is_unguarded(write: Write<'_>) -> bool {
+    let is_written_locally =
+        || write.member.condition().is_some_and(|condition| engine::LOCALLY_WRITTEN_CONDITIONS.contains(&condition));
+    // What this function has just made, it has authority over.
+    let is_fresh = || {
+        !write.is_own
+            && write.site.child(0).is_some_and(|target| {
+                target.derives_from(&|part| {
+                    part.is_call_to(engine::SPAWN_CALLS) || part.is_call_to(engine::OBJECT_MAKERS)
+                })
+            })
+    };
+    write.site.guarded_side().is_none() && !write.site.is_role_aware() && !is_written_locally() && !is_fresh()
+}
+
+fn is_exempt(function: Func<'_>) -> bool {
+    let is_container = function.class().is_none_or(|class| class.declaration.is_struct);
+    let has_own_rules = function.is_in(engine::ATTRIBUTE_SET) || function.is_in_any(engine::CHEAT_CLASSES);
+    is_container
+        || has_own_rules
+        || !matches!(function.seat(), None | Some(Seat::Everywhere | Seat::Player))
+        || function.sends_to_server()
+}

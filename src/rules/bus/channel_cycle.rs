@@ -1,0 +1,106 @@
+use petgraph::algo::tarjan_scc;
+use petgraph::graphmap::DiGraphMap;
+use rustc_hash::FxHashMap;
+
+use crate::finding::Level;
+use crate::model::bus::{Endpoint, Graph, Relay};
+use crate::model::{Expr, Func, Placed};
+use crate::rules::Reporter;
+
+pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) {
+    let relays: Vec<_> =
+        graph.relays().into_iter().filter(|relay| !relay.publisher.bus.queued && !has_reentry_flag(relay)).collect();
+    let mut by_listener: FxHashMap<*const (), Vec<usize>> = FxHashMap::default();
+    let key = |endpoint: &Endpoint<'_>| std::ptr::from_ref(endpoint).cast::<()>();
+    relays
+        .iter()
+        .enumerate()
+        .for_each(|(index, relay)| by_listener.entry(key(relay.listener)).or_default().push(index));
+    let mut next: DiGraphMap<usize, ()> = DiGraphMap::new();
+    for (from, relay) in relays.iter().enumerate() {
+        for &to in graph
+            .peers(relay.publisher)
+            .into_iter()
+            .filter(|listener| listener.accepts(relay.publisher) != Some(false))
+            .filter_map(|listener| by_listener.get(&key(listener)))
+            .flatten()
+        {
+            next.add_edge(from, to, ());
+        }
+    }
+    for mut knot in tarjan_scc(&next) {
+        knot.sort_by_key(|&relay| relays[relay].publisher.place().order());
+        let certain: Vec<usize> = knot.iter().copied().filter(|&relay| !relays[relay].is_conditional).collect();
+        let Some(cycle) = [&certain, &knot]
+            .into_iter()
+            .find_map(|allowed| allowed.iter().find_map(|&start| cycle_from(&next, start, allowed)))
+        else {
+            continue;
+        };
+        let steps: Vec<&Relay<'_, 'p>> = cycle.iter().map(|&relay| &relays[relay]).collect();
+        let mut names: Vec<&str> = steps.iter().map(|relay| relay.publisher.channel_name()).collect();
+        let path = names.iter().chain(names.first()).copied().collect::<Vec<_>>().join("` -> `");
+        names.sort_by_key(|name| name.to_lowercase());
+        let is_conditional = steps.iter().any(|relay| relay.is_conditional);
+        let outcome =
+            if is_conditional { "if the conditions on the way hold, delivery recurses" } else { "delivery recurses" };
+        let finding = report
+            .at(
+                steps[0].publisher,
+                names[0],
+                format!("these channels broadcast each other, `{path}`: {outcome} until the stack overflows"),
+            )
+            .level_if(is_conditional, Level::Warning)
+            .help("break the loop, guard one listener with a re-entry flag, or defer one broadcast to the next tick");
+        for relay in steps {
+            finding
+                .related(relay.listener, format!("hears `{}`", relay.listener.channel_name()))
+                .related(relay.publisher, format!("broadcasts `{}`", relay.publisher.channel_name()));
+        }
+    }
+}
+
+/// The shortest way from `start` back to itself through `allowed`.
+fn cycle_from(next: &DiGraphMap<usize, ()>, start: usize, allowed: &[usize]) -> Option<Vec<usize>> {
+    let (mut paths, mut seen) = (std::collections::VecDeque::from([vec![start]]), rustc_hash::FxHashSet::default());
+    while let Some(path) = paths.pop_front() {
+        for to in next.neighbors(*path.last()?).filter(|to| allowed.contains(to)) {
+            if to == start {
+                return Some(path);
+            }
+            paths.extend(seen.insert(to).then(|| [&path[..], &[to]].concat()));
+        }
+    }
+    None
+}
+
+/// A member that is tested on the way to the broadcast, and changed before it.
+fn has_reentry_flag(relay: &Relay<'_, '_>) -> bool {
+    let is_changed_first = |flag: Expr<'_>| {
+        let is_guard_object = |node: Expr<'_>| {
+            node.local().is_some_and(|local| local.ty.head().contains("Guard"))
+                && node.descendants().any(|part| part.name() == flag.name() && part.local_id() == flag.local_id())
+        };
+        let sets = |function: Func<'_>, node: Expr<'_>| {
+            matches!(node.kind(), crate::syntax::body::Kind::Assign(_))
+                && node.child(0).is_some_and(|target| {
+                    target.name() == flag.name() && (target.local().is_none() || function.id() == flag.function.id())
+                })
+        };
+        relay.calls.iter().any(|call| {
+            call.function
+                .nodes()
+                .any(|node| node.is_before(*call) && (sets(call.function, node) || is_guard_object(node)))
+        })
+    };
+    let is_state = |part: &Expr<'_>| {
+        part.identifier().is_some() && !part.is_call() || part.local().is_some_and(|local| local.is_static)
+    };
+    relay
+        .calls
+        .iter()
+        .flat_map(|call| call.guards())
+        .flat_map(|guard| guard.condition.descendants())
+        .filter(|part| is_state(part) && part.receiver().is_none())
+        .any(is_changed_first)
+}

@@ -1,0 +1,54 @@
+use super::routers::routers;
+use crate::engine;
+use crate::model::bus::{Graph, Handler};
+use crate::model::{Class, Expr, Func};
+use crate::rules::Reporter;
+use crate::syntax::body::Kind;
+
+pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) {
+    let typed =
+        routers(graph.project).into_iter().flat_map(|router| router.typed_registrations()).map(|(call, _)| call);
+    let mut calls: Vec<_> = typed
+        .chain(graph.listen_calls().map(|(_, call)| call))
+        .filter(|call| call.function.is_in(engine::ASYNC_ACTION))
+        .collect();
+    calls.dedup_by_key(|call| call.function.owner());
+    for (call, class) in calls.into_iter().filter_map(|call| Some((call, call.function.class()?))) {
+        let Some(handler) = Handler::of_call(call) else { continue };
+        let delivery: Vec<Func<'p>> =
+            handler.reach(Expr::local_callee).into_iter().map(|(body, _)| body.function).collect();
+        let Some(test) = delivery.iter().flat_map(|function| function.calls()).find_map(owner_test_before_cleanup)
+        else {
+            continue;
+        };
+        if !watches_its_owner(class, &delivery) {
+            report
+                .in_code(test, format!("`{}` notices that its owner is gone only when another message arrives: on a quiet channel it stays registered for good", class.name()))
+                .help("also end the action when its owner or its world ends")
+                .related(call, "registers here");
+        }
+    }
+}
+
+/// The test that finds nobody listening, if `call` is the clean-up that follows from it.
+fn owner_test_before_cleanup(call: Expr<'_>) -> Option<Expr<'_>> {
+    let cleans_up = matches!(call.name(), "SetReadyToDestroy" | "Cancel") || call.name().starts_with("Unregister");
+    let finds_nobody = |(part, truth): &(Expr<'_>, bool)| {
+        !truth
+            && (part.name() == "IsBound"
+                || (matches!(part.kind(), Kind::Name(_)) && part.ty().is_some_and(|ty| ty.head() == "TWeakObjectPtr")))
+    };
+    call.guards()
+        .filter(|_| cleans_up)
+        .find(|guard| guard.known_parts().iter().any(finds_nobody))
+        .map(|guard| guard.condition)
+}
+
+fn watches_its_owner<'p>(class: Class<'p>, delivery: &[Func<'p>]) -> bool {
+    let is_watch = |function: &Func<'p>| {
+        function.mentions_any(engine::WORLD_CHANGE_HOOKS)
+            || function.mentions_any(engine::OWNER_DEATH_DELEGATES)
+            || function.mentions_any(engine::TIMER_CALLS)
+    };
+    class.functions().iter().any(|function| is_watch(function) || (function.is_tick() && !delivery.contains(function)))
+}

@@ -1,0 +1,33 @@
+use crate::model::{Class, Member};
+use crate::rules::names::has_word;
+use crate::rules::{Patch, Reporter};
+
+pub(in crate::rules) fn check<'p>(class: Class<'p>, report: &mut Reporter<'p>) {
+    let project = class.file.project;
+    let is_plain = |member: &Member<'_>| {
+        let field = member.field;
+        let is_padding = has_word(&field.name, &["Pad", "Padding", "Reserved", "Unused", "Dummy"])
+            || field.name.trim_start_matches('_').to_lowercase().starts_with("pad");
+        // Some members work by existing.
+        let is_scope = has_word(field.ty.head(), &["Scope", "Scoped", "Guard", "Auto", "Lock"]);
+        field.property.is_none() && !field.is_static && !is_padding && !is_scope
+    };
+    let is_mentioned = |member: &Member<'_>| {
+        project.code_mentions(member.name()) || project.assets_mentioning(member.name()).next().is_some()
+    };
+    let unused: Vec<_> = class.own_members().filter(is_plain).filter(|member| !is_mentioned(member)).collect();
+    if unused.is_empty() || class.may_be_filled_by_position() {
+        return;
+    }
+    for member in unused {
+        let is_alone = !member.field.is_packed && member.initialiser_is_inert();
+        report
+            .at(
+                member,
+                member.symbol(),
+                format!("nothing reads or writes `{}`: it suggests a behaviour that does not exist", member.symbol()),
+            )
+            .help("delete it, or finish what it was for")
+            .patch(is_alone.then(|| Patch::needs_review().delete_with_comment(class.file.at(member.field.span))));
+    }
+}

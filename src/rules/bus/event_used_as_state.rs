@@ -1,0 +1,60 @@
+use crate::engine;
+use crate::model::bus::{Graph, Handler};
+use crate::model::{Expr, Func, Write};
+use crate::rules::Reporter;
+
+pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) {
+    for (listener, call) in
+        graph.listen_calls().filter(|(_, call)| call.function.is_in_any(&[engine::WIDGET, engine::FEATURE_ACTION]))
+    {
+        let Some(handler) = listener.handler() else { continue };
+        let Some(store) = stored_values(handler).into_iter().find(|store| !is_read_at_start(*store, call, handler))
+        else {
+            continue;
+        };
+        let (member, channel) = (store.member.name(), listener.channel_name());
+        report
+            .in_code(call, format!("`{member}` only changes when `{channel}` is broadcast, so if `{}` is created after the last broadcast it shows a stale default", call.function.owner()))
+            .subject(member)
+            .help("read the current value from its owner during set-up, and keep the listener for changes")
+            .related(store.site, "stored from the payload");
+    }
+}
+
+/// Plain stores of a payload's values. Pointers and counters are reactions, not state to catch up on.
+fn stored_values(handler: Handler<'_>) -> Vec<Write<'_>> {
+    let is_payload = |part: Expr<'_>| part.local_id().is_some() && part.local_id() == handler.payload;
+    let is_state = |write: &Write<'_>| {
+        let accumulates = write
+            .values()
+            .flat_map(Expr::descendants)
+            .any(|part| part.name() == write.member.name() && part.receiver().is_none());
+        let is_transient =
+            crate::rules::names::has_word(write.member.name(), &["Last", "Pending", "Latest", "Recent", "Previous"]);
+        write.is_own
+            && write.replaces()
+            && !accumulates
+            && !is_transient
+            && !write.member.field.ty.is_pointer()
+            && !write.member.field.ty.is_container()
+    };
+    let is_timed = handler.function().mentions_any(engine::TIMER_CALLS) || handler.function().mentions("PlayAnimation");
+    let writes =
+        handler.function().writes().filter(|write| !is_timed && handler.body.contains(write.site) && is_state(write));
+    writes.filter(|write| write.values().any(|value| value.derives_from(&is_payload))).collect()
+}
+
+fn is_read_at_start<'p>(store: Write<'p>, listen: Expr<'p>, handler: Handler<'p>) -> bool {
+    let is_fetched = |write: &Write<'p>| {
+        !handler.body.contains(write.site)
+            && write.values().any(|value| {
+                value.derives_from(&|part| {
+                    part.is_call() || part.receiver().is_some() || part.parameter_index().is_some()
+                })
+            })
+    };
+    let replays = |function: Func<'p>| {
+        function.calls().any(|call| call.helper() == Some(handler.function()) && !handler.body.contains(call))
+    };
+    store.member.writers().iter().any(is_fetched) || listen.function.with_helpers().any(replays)
+}

@@ -1,0 +1,33 @@
+use crate::engine;
+use crate::model::{Class, Func};
+use crate::rules::Reporter;
+
+pub(in crate::rules) fn check<'p>(class: Class<'p>, report: &mut Reporter<'p>) {
+    let Some(table) = class
+        .declaration
+        .may_be_router()
+        .then(|| class.listener_table())
+        .flatten()
+        .filter(|_| class.is_a(engine::GAME_INSTANCE_SUBSYSTEM))
+    else {
+        return;
+    };
+    let functions: Vec<Func<'p>> = class.with_ancestors().flat_map(Class::functions).collect();
+    let resets: Vec<_> = table
+        .writers()
+        .into_iter()
+        .map(|write| write.site)
+        .filter(|site| {
+            site.is_call_to(engine::CLEARERS) && site.receiver().is_some_and(|it| it.member() == Some(table))
+        })
+        .collect();
+    let is_at_shutdown = |function: Func<'p>| function.origins().iter().all(|origin| origin.path.start.is_teardown());
+    if resets.iter().all(|reset| is_at_shutdown(reset.function))
+        && !functions.iter().any(|function| function.mentions_any(engine::WORLD_CHANGE_HOOKS))
+    {
+        report
+            .at(table, table.symbol(), format!("`{}` lives as long as the game instance and is not cleared when the world changes: listeners that were never removed pile up across travel", table.name()))
+            .help("drop dead listeners from a world clean-up delegate, or make the bus a world subsystem")
+            .all_related(resets, "the only reset");
+    }
+}

@@ -1,0 +1,65 @@
+use super::routers::routers;
+use crate::model::bus::Graph;
+use crate::model::{Expr, Func, Method, Placed};
+use crate::rules::{Patch, Reporter};
+use crate::syntax::declarations::Parameter;
+
+pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) {
+    for overload in routers(graph.project).iter().flat_map(|router| router.registrations()) {
+        let Some((call, target)) = overload
+            .calls()
+            .filter(|call| call.name() == overload.name() && call.receiver().is_none())
+            .find_map(|call| Some((call, delegated_to(overload, call)?)))
+        else {
+            continue;
+        };
+        let Some(option) = target.signature.parameters.get(call.arguments().count()) else { continue };
+        if overload.parameters().iter().any(|parameter| parameter.ty == option.ty) {
+            continue;
+        }
+        report
+            .at(
+                overload,
+                overload.symbol(),
+                format!(
+                    "this overload of `{}` offers no `{}`, so its callers silently get the default",
+                    overload.name(),
+                    option.name
+                ),
+            )
+            .subject(&option.name)
+            .help(format!("take `{}` with the same default, and forward it", option.name))
+            .related(call, "delegates without it")
+            .related(target.class.file.at(option.span), "the option")
+            .patch(forward(overload, call, target, option));
+    }
+}
+
+/// The other overload that takes a callable where `call` passes one, and has more to offer.
+fn delegated_to<'p>(overload: Func<'p>, call: Expr<'p>) -> Option<Method<'p>> {
+    let count = call.arguments().count();
+    let fits = |method: &Method<'p>| {
+        let is_other =
+            method.signature.parameters.iter().map(|it| &it.ty).ne(overload.parameters().iter().map(|it| &it.ty));
+        is_other
+            && method.signature.accepts(count)
+            && method.signature.parameters.iter().any(|parameter| method.class.file.expand(&parameter.ty).is_callable())
+    };
+    overload.class()?.methods_named(overload.name()).find(fits)
+}
+
+/// Only for an overload defined in its class, whose one signature is all there is to change.
+fn forward<'p>(overload: Func<'p>, call: Expr<'p>, target: Method<'p>, option: &Parameter) -> Option<Patch> {
+    let is_inline =
+        overload.file == target.class.file && target.class.declaration.span.contains(overload.definition.span());
+    let is_free = overload.parameters().iter().all(|parameter| parameter.name != option.name)
+        && !overload.mentions(&option.name)
+        && !option.name.is_empty();
+    let last = overload.parameters().len().checked_sub(1).filter(|_| is_inline && is_free && !overload.is_virtual())?;
+    let declared = format!(", {}", target.class.file.at(option.span).spelling());
+    Some(
+        Patch::safe()
+            .insert_after(overload.parameter_place(last), declared)
+            .insert_after(call.arguments().last()?, format!(", {}", option.name)),
+    )
+}

@@ -1,0 +1,49 @@
+use super::routers::routers;
+use crate::model::Expr;
+use crate::model::bus::{Graph, Payload};
+use crate::rules::Reporter;
+use crate::syntax::body::Kind;
+
+pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) {
+    for router in routers(graph.project) {
+        for (call, _) in router
+            .typed_registrations()
+            .into_iter()
+            .filter(|(call, ty)| may_be_null(*ty, *call) && !is_refused(*call, *ty))
+        {
+            report
+                .in_code(call, format!("`{}` can register a null payload type, which turns the type check off: any struct on the channel is read as the expected one", call.function.symbol()))
+                .help("refuse to register when the type is null");
+        }
+    }
+    for listener in graph.endpoints.iter().filter(|endpoint| endpoint.payload == Payload::Empty) {
+        report
+            .at(
+                listener,
+                listener.symbol(),
+                format!(
+                    "`{}` listens on `{}` with no payload type, so nothing checks what it is sent",
+                    listener.symbol(),
+                    listener.channel_name()
+                ),
+            )
+            .subject(listener.channel_name().to_lowercase())
+            .help("choose the struct on the node's payload type pin");
+    }
+}
+
+fn may_be_null<'p>(ty: Expr<'p>, call: Expr<'p>) -> bool {
+    let source = ty.source();
+    let is_only_forwarded = source.parameter_index().is_some()
+        && call.router_registration().is_some_and(|method| method.class.name() == call.function.owner())
+        && !call.function.is_public();
+    let is_tested = call.knows(&|atom, truth| truth && (atom.is_same_as(ty) || atom.is_same_as(source)));
+    *source.kind() == Kind::Null || (!source.is_call() && !is_only_forwarded && !is_tested)
+}
+
+/// Whether the router itself insists on a type.
+fn is_refused<'p>(call: Expr<'p>, ty: Expr<'p>) -> bool {
+    let position = ty.passed_to().map(|(_, position)| position);
+    let last_store = call.callee().and_then(|callee| callee.returns().last().or_else(|| callee.nodes().last()));
+    last_store.is_some_and(|store| store.knows(&|atom, truth| truth && atom.parameter_index() == position))
+}

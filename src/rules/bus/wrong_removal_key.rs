@@ -1,0 +1,59 @@
+use crate::engine;
+use crate::model::{Expr, Func, Placed};
+use crate::rules::names::has_word;
+use crate::rules::{Patch, Reporter};
+use crate::syntax::body::Kind;
+
+pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>) {
+    if !function.mentions_any(engine::TAG_PARENT_GETTERS) && !function.mentions(engine::TAG_ANCESTORS_GETTER) {
+        return;
+    }
+    for (walk, cursor, start) in function.nodes().filter(|node| *node.kind() == Kind::Loop).filter_map(parent_walk) {
+        let is_looked_up = |call: Expr<'p>| {
+            call.is_call() && call.arguments().any(|argument| argument.local_id() == cursor.local_id())
+                || *call.kind() == Kind::Index
+        };
+        let removals = walk.descendants().filter(|call| {
+            call.is_call()
+                && has_word(
+                    call.name(),
+                    &["Remove", "Unregister", "Unsubscribe", "Unbind", "Erase", "Drop", "Evict", "Forget"],
+                )
+        });
+        for removal in removals.filter(|removal| !is_looked_up(*removal) && walk.descendants().any(is_looked_up)) {
+            let is_start = |key: &Expr<'p>| {
+                key.local_id() != cursor.local_id()
+                    && (key.is_same_as(start) || key.source().is_same_as(start.source()))
+            };
+            let Some(key) =
+                removal.arguments().chain(removal.receiver().into_iter().flat_map(Expr::descendants)).find(is_start)
+            else {
+                continue;
+            };
+            let (found_under, removed_from) = (cursor.name(), key.spelling());
+            report
+                .in_code(removal, format!("this entry was found under `{found_under}` and is removed from `{removed_from}`: for a parent tag it stays, and another listener with its id goes"))
+                .subject(removal.name())
+                .help(format!("remove it from `{found_under}`"))
+                .related(cursor, "the loop walks up through the parents")
+                .patch(Patch::safe().replace(key, found_under));
+        }
+    }
+}
+
+/// A loop over a tag's parents, with its variable and the tag that it starts from.
+fn parent_walk(walk: Expr<'_>) -> Option<(Expr<'_>, Expr<'_>, Expr<'_>)> {
+    let stepped = walk.descendants().filter_map(Expr::assignment).find_map(|(cursor, next)| {
+        let is_step = next.is_call_to(engine::TAG_PARENT_GETTERS)
+            && next.children().any(|from| from.local_id().is_some() && from.local_id() == cursor.local_id());
+        is_step.then(|| Some((walk, cursor.declaration()?, cursor.declaration()?.child(0)?.peeled()))).flatten()
+    });
+    stepped.or_else(|| {
+        let cursor = walk.child(0).filter(|first| first.local().is_some_and(|local| local.is_element))?;
+        Some((
+            walk,
+            cursor,
+            Some(cursor.child(0)?.source()).filter(|range| range.name() == engine::TAG_ANCESTORS_GETTER)?.receiver()?,
+        ))
+    })
+}

@@ -1,0 +1,63 @@
+use crate::engine;
+use crate::model::{Expr, Func, Method};
+use crate::rules::{Patch, Reporter};
+
+pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>) {
+    for binding in function.calls_named(engine::DYNAMIC_BINDERS) {
+        let Some(handler) =
+            binding.descendants().filter(|node| node.is_function_pointer()).last().and_then(unreflected)
+        else {
+            continue;
+        };
+        report
+            .at(
+                binding,
+                handler.symbol(),
+                format!(
+                    "`{}` is no `UFUNCTION`, so `{}` cannot find it by name and it is never called",
+                    handler.symbol(),
+                    binding.name()
+                ),
+            )
+            .subject(function.symbol())
+            .help("put `UFUNCTION()` above its declaration")
+            .related(handler, "declared here")
+            .patch(
+                can_be_reflected(handler)
+                    .then(|| Patch::safe().insert_before(handler.class.file.at(handler.signature.span), "UFUNCTION()")),
+            );
+    }
+}
+
+/// The first declaration of a method that is certainly no `UFUNCTION`, here or in any base.
+fn unreflected(pointer: Expr<'_>) -> Option<Method<'_>> {
+    let class = pointer.declared()?.class;
+    let versions: Vec<_> = class.methods_named(pointer.name()).collect();
+    let first = *versions.last()?;
+    let may_be_inherited = first.signature.is_override || (first.signature.is_virtual && class.has_unseen_base());
+    let is_reflected_below = || {
+        first.signature.is_virtual
+            && class
+                .descendants()
+                .iter()
+                .flat_map(|child| child.own_methods())
+                .any(|it| it.signature.name == first.signature.name && it.signature.ufunction.is_some())
+    };
+    (versions.iter().all(|version| version.signature.ufunction.is_none()) && !may_be_inherited && !is_reflected_below())
+        .then_some(first)
+}
+
+/// The header tool rejects overloads, templates and functions inside most `#if`s.
+fn can_be_reflected(handler: Method<'_>) -> bool {
+    let is_overloaded =
+        handler.class.own_methods().filter(|other| other.signature.name == handler.signature.name).count() > 1;
+    let hides_a_member = handler.signature.parameters.iter().any(|parameter| {
+        parameter.name.is_empty()
+            || handler.class.member(&parameter.name).is_some_and(|member| member.field.property.is_some())
+    });
+    handler.class.declaration.specifiers.is_some()
+        && !is_overloaded
+        && !hides_a_member
+        && !handler.signature.is_template
+        && !handler.class.file.is_conditionally_compiled(handler.signature.span)
+}

@@ -1,0 +1,85 @@
+//! What CH-02 and CH-03 share: a channel with one end only.
+
+use crate::finding::Level;
+use crate::model::Placed;
+use crate::model::bus::{Endpoint, Graph, Spelling};
+use crate::rules::{Patch, Reporter};
+use crate::survey::Role;
+
+/// Reports each channel on which `role` has no peer. `lacks` and `may_lack` finish "nothing … `channel`".
+pub(super) fn report_orphans<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>, role: Role, consequence: &str) {
+    let verb = if role == Role::Listen { "publishes" } else { "listens to" };
+    for channel in graph.channels().filter(|channel| !graph.is_external(&channel.name)) {
+        let alone: Vec<_> = channel
+            .endpoints
+            .iter()
+            .copied()
+            .filter(|endpoint| endpoint.role == role && graph.peers(endpoint).is_empty())
+            .collect();
+        let Some(&first) = alone.iter().min_by_key(|endpoint| endpoint.node.is_some()) else { continue };
+        let (name, doubt, near) = (&channel.name, graph.doubt_about_peers(first), near_spelling(graph, first));
+        let message = match &doubt {
+            None => format!("nothing {verb} `{name}`, so {consequence}"),
+            Some(doubt) => format!("nothing that could be seen {verb} `{name}`; this is unproven, because {doubt}"),
+        };
+        let help = match near {
+            Some(near) => format!("did you mean `{}`?", near.channel_name()),
+            None => "add the other end, delete this one, or list the channel in `channels.external`".to_owned(),
+        };
+        report
+            .at(first, name, message)
+            .level_if(doubt.is_some(), Level::Note)
+            .help(help)
+            .all_related(near, "a near spelling")
+            .all_related(alone.iter().copied(), "also here")
+            .patch(near.filter(|_| role == Role::Listen).and_then(|near| respell(&channel.spellings, near)));
+    }
+}
+
+/// An endpoint of the other role whose channel is a slip of the finger away.
+fn near_spelling<'g, 'p>(graph: &'g Graph<'p>, orphan: &Endpoint<'p>) -> Option<&'g Endpoint<'p>> {
+    let ours = orphan.channel.as_ref()?.to_lowercase();
+    let without_digits = |name: &str| name.replace(|letter: char| letter.is_ascii_digit(), "");
+    let distance = |other: &Endpoint<'p>| {
+        let theirs = other
+            .channel
+            .as_ref()
+            .filter(|theirs| other.role != orphan.role && theirs.len().abs_diff(ours.len()) <= 2)?;
+        let is_close = |(a, b): (&str, &str)| a.eq_ignore_ascii_case(b);
+        let shares_an_end = theirs.get(..3).zip(ours.get(..3)).is_some_and(is_close)
+            || theirs.split('.').next_back().zip(ours.split('.').next_back()).is_some_and(is_close);
+        // Numbered channels differ on purpose.
+        let theirs = Some(theirs.to_lowercase())
+            .filter(|theirs| shares_an_end && without_digits(theirs) != without_digits(&ours))?;
+        Some(strsim::osa_distance(&ours, &theirs))
+            .filter(|distance| (1..=if ours.len() < 10 { 1 } else { 2 }).contains(distance))
+    };
+    graph
+        .endpoints
+        .iter()
+        .filter_map(|other| Some((distance(other)?, other)))
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, other)| other)
+}
+
+/// Where the right channel is spelled in code already, a second spelling would break MB-10, so its symbol is used or
+/// there is no patch.
+fn respell<'p>(wrong: &[Spelling<'p>], right: &Endpoint<'p>) -> Option<Patch> {
+    let [typo] = wrong.iter().copied().filter(|spelling| spelling.is_code()).collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    let (file, name) = (typo.place().file, right.channel_name());
+    let elsewhere: Vec<_> = file
+        .project
+        .spellings(name)
+        .into_iter()
+        .filter(|spelling| spelling.is_code() && spelling.place().file != file)
+        .collect();
+    match (typo, &elsewhere[..]) {
+        _ if elsewhere.is_empty() || right.bus.key_macro.is_some() => {
+            Some(Patch::needs_review().replace(typo.text_place(), name))
+        }
+        (_, [owner]) => crate::rules::bus::share_channel::share_spellings(name, &[*owner, typo], *owner).ok(),
+        _ => None,
+    }
+}

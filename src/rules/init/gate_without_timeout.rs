@@ -1,0 +1,22 @@
+use crate::model::Func;
+use crate::rules::Reporter;
+use crate::rules::report::joined;
+use crate::survey::Starved;
+
+pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>) {
+    let Some(gate) = function.gate().filter(|gate| !gate.waits.is_empty() && gate.starved() == Starved::RetriesForever)
+    else {
+        return;
+    };
+    let Some(timer) = gate.endless_retry() else { return };
+    let data = joined(gate.waits.iter().map(|wait| wait.data.describe()));
+    let anchor = if timer.function.file == function.file { timer } else { gate.waits[0].test };
+    report
+        .at(
+            anchor,
+            function.symbol(),
+            format!("if {data} never comes, `{}` retries for ever in every flow and nobody is told", function.name()),
+        )
+        .help("count the attempts or set a deadline, and log an error when it passes")
+        .related(timer, "retries here");
+}

@@ -1,0 +1,37 @@
+use crate::model::Func;
+use crate::rules::Reporter;
+use crate::rules::names::has_word;
+use crate::rules::report::{joined, listed};
+use crate::survey::Flow;
+
+pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>) {
+    let Some(gate) = function.gate() else { return };
+    let flows: Vec<_> = Flow::ALL
+        .into_iter()
+        .filter(|flow| (function.project().is_networked() || *flow == Flow::Standalone) && gate.repeats_in(*flow))
+        .collect();
+    // An event that reports a change is meant to repeat.
+    let is_init = |name: &str| !has_word(name, &["Changed", "Change", "Updated", "Update", "Refresh"]);
+    let Some(&event) = gate
+        .events
+        .iter()
+        .find(|event| !flows.is_empty() && is_init(event.event_name()) && !gate.is_once_only(**event))
+    else {
+        return;
+    };
+    let entries: Vec<_> =
+        gate.entry_points.iter().filter(|entry| flows.iter().any(|flow| entry.runs(flow.has_authority()))).collect();
+    let (hooks, flows) =
+        (listed(entries.iter().map(|entry| entry.hook.name)), joined(flows.iter().map(|flow| flow.label().to_owned())));
+    report
+        .in_code(
+            event,
+            format!(
+                "{hooks} each reach `{}`, and nothing stops it after the first: it can fire twice ({flows})",
+                event.event_name()
+            ),
+        )
+        .subject(event.event_name())
+        .help("set a flag before it fires, and return early once that is set")
+        .all_related(entries.iter().filter_map(|entry| entry.path.steps.first().copied()), "an entry point");
+}

@@ -1,0 +1,50 @@
+use crate::engine::{self, ABILITY_INIT};
+use crate::model::{Class, Expr, Func, Seat};
+use crate::rules::Reporter;
+
+pub(in crate::rules) fn check<'p>(possession: Func<'p>, report: &mut Reporter<'p>) {
+    let Some(pawn) = (possession.name() == engine::POSSESSED_BY).then(|| possession.class()).flatten() else { return };
+    let Some(init) = possession.with_helpers().flat_map(|function| function.calls_named(&[ABILITY_INIT])).next() else {
+        return;
+    };
+    let is_inherited = pawn
+        .with_ancestors()
+        .skip(1)
+        .filter_map(|base| base.function(engine::POSSESSED_BY))
+        .flat_map(Func::with_helpers)
+        .any(|function| function == init.function);
+    let is_players =
+        !pawn.is_ai_pawn() && (init.function.mentions_any(engine::PLAYER_STATE_GETTERS) || pawn.takes_player_input());
+    if is_players && !is_inherited && !is_initialised_on_clients(pawn) {
+        report
+            .at(possession, pawn.name(), format!("only `PossessedBy` initialises the ability system of `{}`, and it never runs on clients: there, abilities do not activate", pawn.name()))
+            .help("call `InitAbilityActorInfo` from `OnRep_PlayerState` too")
+            .related(init, "initialised here");
+    }
+}
+
+/// By the pawn's own family, or by a controller, player state or component, which may do it for any pawn.
+fn is_initialised_on_clients(pawn: Class<'_>) -> bool {
+    let family: Vec<&str> = pawn.family().map(Class::name).collect();
+    let may_serve = |function: &Func<'_>| {
+        family.contains(&function.owner())
+            || !function.is_in(engine::ACTOR)
+            || function.is_in_any(&[engine::CONTROLLER, engine::PLAYER_STATE])
+    };
+    let functions = [ABILITY_INIT, engine::ABILITY_REFRESH]
+        .into_iter()
+        .flat_map(|name| pawn.file.project.functions_mentioning(name))
+        .filter(may_serve);
+    let mut calls = functions.flat_map(|function| function.calls_named(&[ABILITY_INIT, engine::ABILITY_REFRESH]));
+    let is_for_a_pawn = |call: &Expr<'_>| {
+        call.function.is_in(engine::PAWN)
+            || call.argument(1).is_none_or(|avatar| {
+                !matches!(avatar.kind(), crate::syntax::body::Kind::This | crate::syntax::body::Kind::Null)
+            })
+    };
+    calls.any(|call| {
+        is_for_a_pawn(&call)
+            && call.qualifier() != "Super"
+            && call.origins().iter().any(|origin| !matches!(origin.seat, Seat::Server | Seat::Construction))
+    })
+}

@@ -1,0 +1,35 @@
+use crate::engine;
+use crate::model::{Expr, Func};
+use crate::rules::Reporter;
+
+pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>) {
+    let is_open = |site: Expr<'_>| !site.is_local_guarded() && site.deferral().is_none();
+    let Some(create) = function.calls_named(&[engine::CREATE_WIDGET]).into_iter().find(|create| is_open(*create))
+    else {
+        return;
+    };
+    // A widget in the world is for everyone to see.
+    if function.mentions_any(engine::WORLD_WIDGET_WORDS)
+        || function.is_in_any(engine::UI_CLASSES)
+        || function.rpc_kind().is_some()
+    {
+        return;
+    }
+    let runs_for_others = |entry: &crate::model::player_data::EntryPoint<'p>| {
+        let start = entry.path.start;
+        let is_one_for_each_player = start.is_in_any(&[engine::PAWN, engine::PLAYER_CONTROLLER, engine::PLAYER_STATE])
+            || start.class().is_some_and(|class| class.is_a(engine::COMPONENT) && class.is_part_of_a_player());
+        // A client has no controller but its own.
+        let is_own_controller = start.is_in(engine::PLAYER_CONTROLLER)
+            && (!entry.runs(true) || create.guarded_side() == Some(crate::model::Side::Clients));
+        is_one_for_each_player
+            && !is_own_controller
+            && !engine::LOCAL_PLAYER_HOOKS.contains(&entry.hook.name)
+            && entry.path.steps.iter().all(|step| is_open(*step))
+    };
+    let Some(entry) = function.entry_points().into_iter().find(runs_for_others) else { return };
+    report
+        .in_code(create, format!("`{}` also runs for remote players, so this widget is created for each of them, or fails to be on the server", entry.path.start.symbol()))
+        .help(if entry.path.start.is_in(engine::CONTROLLER) { "create it only if `IsLocalController()`" } else { "create it only if the pawn `IsLocallyControlled()`" })
+        .path(&entry.path);
+}

@@ -1,0 +1,57 @@
+use crate::engine::{self, PARENT_CALLS};
+use crate::finding::Level;
+use crate::model::{Expr, Func};
+use crate::rules::{Patch, Reporter};
+
+pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>) {
+    let Some(hook) = PARENT_CALLS.iter().find(|hook| hook.hook == function.signature().name) else { return };
+    let Some(class) = function.class().filter(|class| class.is_any(hook.of) && !class.declaration.is_struct) else {
+        return;
+    };
+    let is_override = function.parameters().len() == hook.parameters
+        && (function.declaration().is_none_or(|method| method.signature.is_virtual) || hook.is_vital);
+    if !is_override || calls_parent(function) {
+        return;
+    }
+    // A plain object's own version only registers what a Blueprint subclass adds.
+    let inherits_nothing = hook.hook == engine::LIFETIME_PROPS
+        && !class.is_any(&[engine::ACTOR, engine::COMPONENT])
+        && class.with_ancestors().skip(1).all(|base| base.replicated_members().next().is_none());
+    report
+        .at(function, function.symbol(), format!("`{}` never calls its parent, so {}", function.symbol(), hook.loses))
+        .level_if(!hook.is_vital || inherits_nothing, Level::Warning)
+        .help(format!("call `Super::{}`", hook.hook))
+        .patch(add_call(function));
+}
+
+/// By `Super`, by a class name, in a helper, or through a macro that may hide it.
+fn calls_parent(function: Func<'_>) -> bool {
+    let name = function.name();
+    let is_parent_call = |call: Expr<'_>| call.name() == name && !call.qualifier().is_empty();
+    let may_hide_it = || {
+        function.nodes().any(|node| {
+            node.identifier().is_some()
+                && !node.name().contains(char::is_lowercase)
+                && function.file.macro_may_mention(node.name(), "Super")
+        })
+    };
+    // Nearly every override names both, and needs no parse.
+    (function.mentions("Super") && function.mentions(name))
+        || function.unread().is_some()
+        || function.with_helpers().take(16).any(|helper| helper.calls_named(&[name]).into_iter().any(is_parent_call))
+        || may_hide_it()
+}
+
+fn add_call(function: Func<'_>) -> Option<Patch> {
+    let names: Vec<&str> = function.parameters().iter().map(|parameter| parameter.name.as_str()).collect();
+    let call = names
+        .iter()
+        .all(|name| !name.is_empty())
+        .then(|| format!("Super::{}({});", function.name(), names.join(", ")))?;
+    let goes_last = function.is_teardown() && function.returns().next().is_none();
+    Some(if goes_last {
+        Patch::needs_review().at_end(function, &call)
+    } else {
+        Patch::needs_review().at_start(function, &call)
+    })
+}

@@ -1,0 +1,39 @@
+use crate::engine::{self, REPLICATED_BY_DEFAULT_SETTER, REPLICATES_FIELD, SET_IS_REPLICATED, SET_REPLICATES};
+use crate::model::{Func, Placed};
+use crate::rules::{Patch, Reporter};
+
+pub(in crate::rules) fn check<'p>(constructor: Func<'p>, report: &mut Reporter<'p>) {
+    let calls = constructor
+        .is_constructor()
+        .then(|| constructor.calls_named(&[SET_REPLICATES, SET_IS_REPLICATED]))
+        .into_iter()
+        .flatten();
+    for call in calls.filter(|call| call.receiver().is_none() && call.deferral().is_none() && call.declared().is_none())
+    {
+        let (Some(value), Some(name)) = (call.argument(0), call.identifier()) else { continue };
+        let (consequence, instead, patch) = if call.name() == SET_REPLICATES && constructor.is_in(engine::ACTOR) {
+            let assignment = format!("{REPLICATES_FIELD} = {}", value.spelling());
+            (
+                "the engine logs a warning for each one",
+                assignment.clone(),
+                call.is_discarded().then(|| Patch::safe().replace(call, assignment)),
+            )
+        } else if call.name() == SET_IS_REPLICATED && constructor.is_in(engine::COMPONENT) {
+            let patch = Patch::safe().replace(constructor.file.at(name.span), REPLICATED_BY_DEFAULT_SETTER);
+            (
+                "it trips an engine `ensure`",
+                format!("{REPLICATED_BY_DEFAULT_SETTER}({})", value.spelling()),
+                Some(patch),
+            )
+        } else {
+            continue;
+        };
+        report
+            .in_code(
+                call,
+                format!("`{}` is for objects that are already in play; in a constructor {consequence}", call.name()),
+            )
+            .help(format!("write `{instead};`"))
+            .patch(patch);
+    }
+}

@@ -1,0 +1,85 @@
+use crate::engine;
+use crate::finding::Level;
+use crate::model::{Class, Expr, Placed};
+use crate::rules::{Patch, Reporter};
+
+pub(in crate::rules) fn check<'p>(class: Class<'p>, report: &mut Reporter<'p>) {
+    let Some(first) = class
+        .replicated_members()
+        .map(|member| (member.place(), member.name()))
+        .chain(class.rpcs().map(|rpc| (rpc.place(), rpc.signature.name.as_str())))
+        .next()
+    else {
+        return;
+    };
+    let is_concrete = class.is_any(&[engine::ACTOR, engine::COMPONENT])
+        && !class.has_specifier("Abstract")
+        && !class.is_any(engine::SERVER_CLASSES)
+        && !class.is_a(engine::HUD);
+    if !is_concrete || class.replicates() != Some(false) {
+        return;
+    }
+    let relatives: Vec<_> = class.descendants().into_iter().chain([class]).collect();
+    if relatives.iter().any(|relative| {
+        relative.turns_replication_on() || is_turned_on_by_an_owner(*relative) || is_turned_on_in_an_asset(*relative)
+    }) {
+        return;
+    }
+    let is_actor = class.is_a(engine::ACTOR);
+    let switch = if is_actor { "bReplicates = true;" } else { "SetIsReplicatedByDefault(true);" };
+    let doubt = class.file.project.has_blind_spots();
+    let unless = if doubt { ", unless an asset that could not be read turns it on" } else { "" };
+    report
+        .at(
+            class,
+            class.name(),
+            format!("nothing sets `{}` to replicate, so `{}` never crosses the network{unless}", class.name(), first.1),
+        )
+        .level_if(doubt, Level::Note)
+        .help(format!("add `{switch}` to its constructor"))
+        .related(first.0, "needs replication")
+        .patch(class.constructors().first().map(|&constructor| Patch::needs_review().at_end(constructor, switch)));
+}
+
+/// A switch on an object of this class, or of a class that we cannot tell in code that names this one.
+fn is_turned_on_by_an_owner(class: Class<'_>) -> bool {
+    let project = class.file.project;
+    let owners = [
+        engine::SET_IS_REPLICATED,
+        engine::SET_REPLICATES,
+        engine::REPLICATES_FIELD,
+        engine::REPLICATED_BY_DEFAULT_SETTER,
+    ]
+    .into_iter()
+    .flat_map(|switch| project.functions_mentioning(switch));
+    let is_ours = |target: Expr<'_>| match target.class() {
+        Some(own) if own.name() == class.name() => true,
+        _ => {
+            target.function.mentions(class.name()) && target.ty().is_none_or(|ty| class.is_a(ty.class()))
+                || target.is_call()
+                    && target.ty().is_some_and(|ty| ty.class() == "UCharacterMovementComponent")
+                    && class.is_a("UCharacterMovementComponent")
+        }
+    };
+    owners
+        .filter(|owner| {
+            owner
+                .definition
+                .reached
+                .hashes()
+                .iter()
+                .any(|&word| engine::REPLICATION_SWITCHES.iter().any(|it| crate::source::name_hash(it) == word))
+        })
+        .flat_map(|owner| owner.replication_switches())
+        .filter_map(Expr::receiver)
+        .any(is_ours)
+}
+
+/// An asset that names the class and overrides the flag.
+fn is_turned_on_in_an_asset(class: Class<'_>) -> bool {
+    class
+        .file
+        .project
+        .assets_mentioning(class.script_name())
+        .any(|asset| engine::REPLICATION_SWITCHES.iter().any(|switch| asset.asset_mentions(switch)))
+}

@@ -1,0 +1,92 @@
+use crate::engine;
+use crate::model::{Expr, Func, Origin, Seat};
+use crate::rules::Reporter;
+use crate::syntax::body::Kind;
+
+pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>) {
+    let may_act = function.mentions_any(engine::SPAWN_CALLS)
+        || function.mentions_any(engine::GAME_MODE_GETTERS)
+        || engine::DAMAGE_CALLS.iter().any(|(name, _)| function.mentions(name));
+    let mut reported = Vec::new();
+    for call in may_act.then(|| function.calls()).into_iter().flatten() {
+        let Some((kind, consequence)) =
+            server_action(call).filter(|(kind, _)| !reported.contains(kind) && !call.is_role_aware())
+        else {
+            continue;
+        };
+        let Some(origin) = call.origins().into_iter().find(is_certainly_on_clients) else { continue };
+        reported.push(kind);
+        report
+            .in_code(call, format!("clients run this too, from {}: {consequence}", origin.describe()))
+            .subject(kind)
+            .help(if kind == "game mode" {
+                "keep what clients need in the game state, or ask through a server RPC"
+            } else {
+                "do it only with authority"
+            })
+            .path(&origin.path);
+    }
+}
+
+fn server_action(call: Expr<'_>) -> Option<(&'static str, &'static str)> {
+    if engine::DAMAGE_CALLS.iter().any(|(name, _)| call.name() == *name)
+        && call.qualifier() != "Super"
+        && call.declared().is_none_or(|method| method.signature.is_override)
+    {
+        Some(("damage", "each deals the damage to its own copy, which the server does not see"))
+    } else if call.is_named_any(engine::SPAWN_CALLS) && spawns_replicated_actor(call) {
+        Some(("spawn", "each spawns a local actor beside the one that the server replicates"))
+    } else if call.is_named_any(engine::GAME_MODE_GETTERS) && call.declared().is_none() && relies_on(call) {
+        Some(("game mode", "there is no game mode on a client, so this is null"))
+    } else {
+        None
+    }
+}
+
+fn spawns_replicated_actor(call: Expr<'_>) -> bool {
+    let (project, file) = (call.project(), call.function.file);
+    let of_argument = call.argument(0).and_then(|class| {
+        class
+            .ty()?
+            .arguments()
+            .next()
+            .or_else(|| class.is_call().then(|| crate::syntax::Type::named(class.qualifier())))
+    });
+    let mut names = call.ty().into_iter().chain(of_argument);
+    names.any(|ty| {
+        project.class_near(ty.class(), file).map_or_else(
+            || project.is_kind_of(ty.class(), engine::PAWN, file),
+            |class| class.replicates() == Some(true),
+        )
+    })
+}
+
+/// In an actor a null test of the game mode is an authority test. A widget or a getter has nothing to fall back on.
+fn relies_on(call: Expr<'_>) -> bool {
+    let holder = call.wrapped().parent().filter(|holder| matches!(holder.kind(), Kind::Declare(_)));
+    let mut uses = holder
+        .into_iter()
+        .flat_map(Expr::mentions_of_local)
+        .chain([call])
+        .filter(|value| value.dereference().is_some());
+    let is_asserted = call.wrapped().name() == "CastChecked"
+        || holder.is_some_and(|holder| {
+            holder.mentions_of_local().any(|mention| mention.ancestors().any(|it| it.is_call_to(engine::FATAL_ASSERTS)))
+        });
+    let has_no_fallback = call.function.is_in_any(engine::UI_CLASSES)
+        || call
+            .function
+            .declaration()
+            .is_some_and(|method| method.signature.is_static && !method.signature.returns.is("void"));
+    is_asserted || uses.any(|value| has_no_fallback || !value.knows_valid(value))
+}
+
+/// An actor that does not replicate may exist on the server alone.
+fn is_certainly_on_clients(origin: &Origin<'_>) -> bool {
+    let start = origin.path.start;
+    let exists_there = start.class().is_some_and(|class| class.replicates() == Some(true));
+    let is_unguarded = origin.path.steps.iter().all(|step| !step.is_role_aware());
+    is_unguarded
+        && (matches!(origin.seat, Seat::Multicast | Seat::Player | Seat::Notify)
+            || (origin.seat == Seat::Everywhere && exists_there))
+}

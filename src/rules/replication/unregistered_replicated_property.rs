@@ -1,0 +1,59 @@
+use crate::config::EngineVersion;
+use crate::engine;
+use crate::finding::Level;
+use crate::model::{Class, Member};
+use crate::rules::{Patch, Reporter};
+
+pub(in crate::rules) fn check<'p>(class: Class<'p>, report: &mut Reporter<'p>) {
+    let project = class.file.project;
+    for property in
+        class.replicated_members().filter(|property| !class.declaration.is_struct && !property.is_registered())
+    {
+        let registrar = class.function(engine::LIFETIME_PROPS);
+        // The function may be declared here and defined in a file that could not be read.
+        if registrar.is_none() && class.own_methods().any(|method| method.signature.name == engine::LIFETIME_PROPS)
+            || is_registered_elsewhere(property)
+        {
+            continue;
+        }
+        let (level, consequence) = match project.engine() {
+            Some(version) if version <= EngineVersion(5, 4) => (Level::Error, "it never replicates"),
+            Some(version) if version >= EngineVersion(5, 7) => {
+                (Level::Note, "it replicates only through automatic registration, with no conditions")
+            }
+            _ => (Level::Warning, "it does not replicate unless this engine registers it automatically"),
+        };
+        let patch = registrar.filter(|registrar| {
+            registrar.parameters().first().is_some_and(|list| list.name == "OutLifetimeProps")
+                && registrar.returns().next().is_none()
+        });
+        let patch = patch.filter(|_| !class.file.is_conditionally_compiled(property.field.span));
+        report
+            .at(
+                property,
+                property.symbol(),
+                format!("`{}` is missing from `{}`, so {consequence}", property.name(), engine::LIFETIME_PROPS),
+            )
+            .level(level)
+            .help(format!("add `DOREPLIFETIME({}, {});`", class.name(), property.name()))
+            .all_related(registrar, "registers the others")
+            .patch(patch.map(|registrar| {
+                Patch::safe()
+                    .at_end(registrar, &format!("DOREPLIFETIME({}, {});", class.name(), property.name()))
+                    .include(registrar.file, "Net/UnrealNetwork.h")
+            }));
+    }
+}
+
+/// By a subclass, by a macro of the project's, or wholesale through reflection.
+fn is_registered_elsewhere(property: Member<'_>) -> bool {
+    let class = property.class;
+    let registrars = || class.family().filter_map(|relative| relative.function(engine::LIFETIME_PROPS));
+    let is_wholesale = registrars().any(|registrar| registrar.mentions_any(engine::WHOLESALE_REGISTRATIONS))
+        || property.registrars().iter().any(|function| function.mentions_any(engine::WHOLESALE_REGISTRATIONS));
+    let by_macro = property.registrars().iter().any(|function| {
+        function.file.declared().loose_words.has(crate::source::name_hash(property.name()))
+            && !function.file.is_header()
+    });
+    is_wholesale || by_macro || registrars().any(|registrar| registrar.mentions(property.name()))
+}
