@@ -16,8 +16,8 @@ pub(super) struct LineDiff<'a> {
 
 pub(super) struct DiffLine<'a> {
     pub tag: ChangeTag,
-    /// In the new text for an added line, else in the old one.
-    pub number: usize,
+    /// In the old text, so an added line has none.
+    pub number: Option<usize>,
     /// With its line break.
     pub bytes: &'a [u8],
 }
@@ -36,7 +36,7 @@ impl<'a> LineDiff<'a> {
         let changes = hunk.iter().flat_map(|op| op.iter_changes(&self.old, &self.new));
         let line = |change: similar::Change<&'a [u8]>| DiffLine {
             tag: change.tag(),
-            number: change.old_index().or(change.new_index()).unwrap_or(0) + 1,
+            number: change.old_index().map(|index| index + 1),
             bytes: change.value(),
         };
         changes.map(line).collect()

@@ -8,7 +8,7 @@ fn a_finding_comes_with_its_snippet_patch_and_next_step() {
     let run = with_staged_defect().uelint(&["check", "--staged"]).exits(1);
     assert_eq!(run.stderr, "");
     assert!(run.stdout.ends_with("uelint: 1 error. Run `uelint fix --staged` to apply 1 patch.\n"), "{}", run.stdout);
-    run.says("error[MB-09]").says("--> Source/Game/Feed.cpp:5:").says(&format!("5 +     {GOOD}"));
+    run.says("error[MB-09]").says("--> Source/Game/Feed.cpp:5:").says(&format!(" +     {GOOD}"));
 }
 
 #[test]

@@ -45,6 +45,19 @@ fn a_narrow_terminal_gets_wrapped_prose() {
 }
 
 #[test]
+fn long_source_lines_fit_a_narrow_terminal() {
+    let line = format!("Bad({});", "Argument, ".repeat(12));
+    let mut outcome = sample::outcome(&[("A.cpp", format!("// {line}\n{line}\n").as_bytes())]);
+    let call = Location::in_text("A.cpp", &outcome.sources["A.cpp"], outcome.sources["A.cpp"].line_span(2));
+    let mut finding = sample::finding(Level::Error, call, "bad");
+    let files = vec![sample::patch(&outcome, "A.cpp", &[("\nBad", "\nGood")])];
+    finding.fix = Some(crate::Fix { safety: crate::Safety::Safe, files });
+    outcome.findings = vec![finding];
+    let text = render(Format::Text, &outcome, &View { width: Some(60), quiet: true, ..View::default() });
+    assert!(text.lines().all(|line| line.len() <= 60) && text.contains("+ Good("), "{text}");
+}
+
+#[test]
 fn colour_changes_nothing_but_colour() {
     for format in [Format::Text, Format::Short] {
         let coloured = render(format, &sample::typical(), &View { colour: true, ..View::default() });

@@ -10,6 +10,7 @@ use crate::output::{View, counted};
 
 const CONTEXT: usize = 1;
 const MAX_LINE_LENGTH: usize = 400;
+const NARROWEST: usize = 20;
 const MAX_LINES: usize = 120;
 
 pub(super) fn render(fix: &Fix, view: &View) -> String {
@@ -33,21 +34,29 @@ fn file_lines(patch: &FilePatch, gutter: usize, view: &View) -> Vec<String> {
         if index > 0 {
             lines.push(frame.apply_to("...").to_string());
         }
-        lines.extend(diff.lines(hunk).iter().map(|line| {
-            let number = frame.apply_to(format!("{:>gutter$}", line.number));
-            format!("{number} {}", signed(line, view))
-        }));
+        lines.extend(diff.lines(hunk).iter().flat_map(|line| rows(line, gutter, view)));
     }
     lines
 }
 
-fn signed(line: &DiffLine, view: &View) -> String {
-    let text = String::from_utf8_lossy(line.bytes);
-    let text = format!(" {}", clipped(text.trim_end_matches('\n'), MAX_LINE_LENGTH).replace('\t', "    "));
-    let text = text.trim_end();
-    match line.tag {
-        ChangeTag::Equal => format!("{}{text}", view.style().blue().bright().bold().apply_to("|")),
-        ChangeTag::Delete => view.style().red().apply_to(format!("-{text}")).to_string(),
-        ChangeTag::Insert => view.style().green().apply_to(format!("+{text}")).to_string(),
-    }
+/// A changed line goes on in further rows where the terminal is too narrow. Context is cut instead.
+fn rows(line: &DiffLine, gutter: usize, view: &View) -> Vec<String> {
+    let frame = view.style().blue().bright().bold();
+    let room = view.width.map_or(usize::MAX, |width| width.saturating_sub(gutter + " | ".len()).max(NARROWEST));
+    let text = clipped(String::from_utf8_lossy(line.bytes).trim_end(), MAX_LINE_LENGTH).replace('\t', "    ");
+    let number = line.number.map(|number| number.to_string()).unwrap_or_default();
+    let number = frame.apply_to(format!("{number:>gutter$}"));
+    let style = match line.tag {
+        ChangeTag::Delete => view.style().red(),
+        ChangeTag::Insert => view.style().green(),
+        ChangeTag::Equal => {
+            let row = format!("{number} {} {}", frame.apply_to("|"), console::truncate_str(&text, room, "..."));
+            return vec![row.trim_end().to_owned()];
+        }
+    };
+    let letters: Vec<char> = text.chars().collect();
+    let mut pieces = letters.chunks(room).map(String::from_iter);
+    let first = format!("{} {}", line.tag, pieces.next().unwrap_or_default());
+    let further = pieces.map(|piece| format!("{:gutter$} {}", "", style.apply_to(format!("> {piece}"))));
+    std::iter::once(format!("{number} {}", style.apply_to(first.trim_end()))).chain(further).collect()
 }

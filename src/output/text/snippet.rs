@@ -16,6 +16,9 @@ use crate::source::SourceText;
 const MAX_RELATED: usize = 12;
 /// In characters. The renderer trims a line to the terminal, but only after it has laid out all of it.
 const MAX_UNDERLINE: usize = 200;
+const MIN_UNDERLINE: usize = 16;
+/// The gutter, and the `...` at each end of a line that is cut.
+const MARGIN: usize = 20;
 const PIPE_WIDTH: usize = 160;
 const NARROWEST: usize = 40;
 /// The width of `123 = help: `.
@@ -29,6 +32,7 @@ struct Mark<'a> {
 
 pub(super) fn render(finding: &Finding, outcome: &Outcome, view: &View) -> String {
     use annotate_snippets::Level as Kind;
+    let width = view.width.unwrap_or(PIPE_WIDTH).max(NARROWEST);
     let prose = |text: &str, indent| wrap(&terminal(text), view.width, indent).join("\n");
     let note = |kind: Kind<'static>, text: &str| Element::from(kind.message(prose(text, NOTE_INDENT)));
 
@@ -47,7 +51,7 @@ pub(super) fn render(finding: &Finding, outcome: &Outcome, view: &View) -> Strin
             (None, None) => elements.push(Origin::path(terminal(&place(location))).into()),
         }
     }
-    elements.extend(files.iter().map(|(text, marks)| excerpt(text, marks)));
+    elements.extend(files.iter().map(|(text, marks)| excerpt(text, marks, width)));
     elements.extend(notes);
     if let Some(more) = finding.related.len().checked_sub(MAX_RELATED).filter(|&more| more > 0) {
         elements.push(note(Kind::NOTE, &format!("and {}; `--format json` lists all", counted(more, "more place"))));
@@ -64,11 +68,11 @@ pub(super) fn render(finding: &Finding, outcome: &Outcome, view: &View) -> Strin
     let title_indent = finding.level.as_str().len() + finding.code.len() + "[]: ".len();
     let group = kind.primary_title(prose(&finding.message, title_indent)).id(finding.code).elements(elements);
     let renderer = if view.colour { Renderer::styled() } else { Renderer::plain() };
-    renderer.term_width(view.width.unwrap_or(PIPE_WIDTH).max(NARROWEST)).render(&[group]) + "\n"
+    renderer.term_width(width).render(&[group]) + "\n"
 }
 
 /// The marked lines of one file. A mark that spans lines is underlined on its first.
-fn excerpt(text: &SourceText, marks: &[Mark]) -> Element<'static> {
+fn excerpt(text: &SourceText, marks: &[Mark], width: usize) -> Element<'static> {
     let position = |mark: &Mark| {
         (mark.location.line.unwrap_or(1).clamp(1, text.line_count()), mark.location.column.unwrap_or(1).max(1) as usize)
     };
@@ -93,7 +97,10 @@ fn excerpt(text: &SourceText, marks: &[Mark]) -> Element<'static> {
         .map(|mark| {
             let (line, column) = position(mark);
             let end = mark.location.end_column.filter(|_| mark.location.end_line == mark.location.line);
-            let end = end.map_or(usize::MAX, |end| end as usize).clamp(column, column + MAX_UNDERLINE);
+            // The renderer never cuts what is underlined, so the underline must leave room for its label.
+            let room = width.saturating_sub(MARGIN + mark.label.map_or(0, str::len));
+            let longest = room.clamp(MIN_UNDERLINE, MAX_UNDERLINE);
+            let end = end.map_or(usize::MAX, |end| end as usize).clamp(column, column + longest);
             let kind = if mark.label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
             kind.span(byte_range(&source, &lines[&line], column..end)).label(mark.label.map(terminal))
         })
