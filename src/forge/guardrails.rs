@@ -30,7 +30,10 @@ pub(super) fn loosened(change: &Change) -> Result<Vec<Loosened>> {
                         let is_first = is_involved && compared.insert((old_path, new_path));
                         if is_first { compare(&old, &new, &rules::catalog())? } else { Vec::new() }
                     }
-                    [_, Err(error)] => vec![format!("cannot be read, so no audit can use it: {error}")],
+                    [_, Err(error)] => {
+                        let cause = error.to_string().lines().next().unwrap_or_default().to_owned();
+                        vec![format!("cannot be read, so no audit can use it: {cause}")]
+                    }
                     [Err(_), _] => vec!["replaces a config that cannot be read, so nothing was compared".to_owned()],
                 }
             }
