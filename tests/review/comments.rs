@@ -107,6 +107,7 @@ fn peer_bug_8_a_patch_that_reaches_outside_the_hunk_is_no_suggestion() {
         let send = format!(
             "{tag}void Send(UWorld* World) {{ FEnded Message; {bus}.BroadcastMessage(TAG_Ended, Message); }}\n"
         );
+        repo.write("Source/Game/Send.h", "#pragma once\n");
         repo.write("Source/Game/Send.cpp", source("Send", &send));
         repo.write("Source/Game/Hear.cpp", source("Hear", ""));
         let job = Job::on(forge, repo);
@@ -114,9 +115,9 @@ fn peer_bug_8_a_patch_that_reaches_outside_the_hunk_is_no_suggestion() {
         let hear = format!("{tag}auto Hear(UWorld* World) {{ return {listen}; }}\n");
         job.repo.write("Source/Game/Hear.cpp", source("Hear", &hear));
         job.push();
-        let run = job.run(&["--fail-on", "warning"]).exits(1).says("MB-10");
+        let run = job.run(&[]).exits(1).says("MB-10");
         assert!(!run.stderr.contains("refused"), "{run:?}");
-        assert!(job.inline().iter().all(|(_, line, body)| *line >= 77 && !body.contains("```suggestion")));
+        assert!(matches!(&job.inline()[..], [(_, 80, body)] if !body.contains("```suggestion")), "{:?}", job.inline());
         assert_holds(
             &job.summary(),
             &["MB-10", "+#include", "+++ b/Source/Game/Hear.cpp", "+++ b/Source/Game/Send.cpp"],
