@@ -16,6 +16,7 @@ use crate::install::{CiSystem, Manager, Plan, detect_manager, plan_ci, plan_hook
 use crate::outcome::Outcome;
 use crate::output::counted;
 use crate::report::{self, Format};
+use crate::source::parent_folder;
 use crate::survey::Survey;
 
 /// What the user asked for.
@@ -83,8 +84,7 @@ impl Onboarding {
     }
 
     fn plan_config(&mut self) -> Result<()> {
-        let at_root = || self.outcome.root.join(config::FILE_NAME).exists().then(|| config::FILE_NAME.to_owned());
-        if let Some(existing) = self.survey.config_path.clone().or_else(at_root) {
+        if let Some(existing) = self.survey.config_path.clone().or_else(|| self.other_config()) {
             self.kept.push(existing);
             return Ok(());
         }
@@ -97,6 +97,16 @@ impl Onboarding {
         self.add_file(config::FILE_NAME, text.clone().into_bytes(), "the guardrails, with comments", true);
         self.new_config = Some(text);
         Ok(())
+    }
+
+    /// One above the root, which a new one would hide, or one of another game in the repository.
+    fn other_config(&self) -> Option<String> {
+        let root = &self.outcome.root;
+        let games = self.survey.projects.iter().map(|project| root.join(parent_folder(project)));
+        let nearest =
+            |folder: PathBuf| folder.ancestors().map(|up| up.join(config::FILE_NAME)).find(|file| file.exists());
+        let file = games.chain([root.clone()]).find_map(nearest)?;
+        Some(file.strip_prefix(root).unwrap_or(&file).display().to_string())
     }
 
     fn plan_hook(&mut self, root: &Path, wishes: &Wishes) -> Result<()> {

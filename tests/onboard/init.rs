@@ -74,6 +74,11 @@ fn a_config_elsewhere_is_not_shadowed() {
     sandbox.write("Cargo.toml", manifest);
     sandbox.uelint(&["init", "--yes"]).exits(0).says("Cargo.toml");
     assert!(!sandbox.root.join("uelint.toml").exists() && !sandbox.read(BASELINE).contains("MB-09"));
+
+    let sandbox = Sandbox::repository();
+    sandbox.write("../uelint.toml", "");
+    sandbox.uelint(&["init", "--yes"]).exits(0);
+    assert!(!sandbox.root.join("uelint.toml").exists());
 }
 
 #[test]
