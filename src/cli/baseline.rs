@@ -17,7 +17,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let (outcome, _) = args.project.survey()?;
+    let outcome = args.project.audit()?;
     let Revision { bytes, entries, added, dropped } = match (Baseline::load(&outcome.root)?, args.prune) {
         (Some(baseline), true) => baseline.pruned(&outcome),
         (None, true) => {

@@ -39,11 +39,19 @@ pub(super) struct ProjectArgs {
 
 impl ProjectArgs {
     /// Every finding of the files on disk, notes and inherited ones included.
-    pub fn survey(self) -> Result<(Outcome, Survey)> {
+    fn options(self) -> Result<Options> {
         let mut options = Options::new(current_folder()?);
         (options.mode, options.min_level, options.baseline) = (Mode::All, Level::Note, false);
         (options.config, options.cache) = (self.config, !self.no_cache);
-        terminal::with_progress(&options, audit::survey)
+        Ok(options)
+    }
+
+    pub fn audit(self) -> Result<Outcome> {
+        terminal::with_progress(&self.options()?, audit::audit)
+    }
+
+    pub fn survey(self) -> Result<(Outcome, Survey)> {
+        terminal::with_progress(&self.options()?, audit::survey)
     }
 }
 
