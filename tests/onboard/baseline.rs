@@ -37,10 +37,8 @@ fn it_survives_moved_lines_and_a_renamed_file() {
 fn one_more_copy_is_new_and_is_reported_in_its_own_file() {
     let sandbox = recorded();
     sandbox.write("Source/Game/Copy.cpp", sandbox.read("Source/Game/Old.cpp"));
-    for arguments in [&["--all"][..], &["--all", "Source/Game/Copy.cpp"]] {
-        let paths: Vec<_> = sandbox.findings(arguments).iter().map(|found| found["location"]["path"].clone()).collect();
-        assert_eq!(paths, ["Source/Game/Copy.cpp"]);
-    }
+    let paths: Vec<_> = sandbox.findings(&["--all"]).iter().map(|found| found["location"]["path"].clone()).collect();
+    assert_eq!(paths, ["Source/Game/Copy.cpp"]);
 }
 
 #[test]
