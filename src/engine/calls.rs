@@ -278,6 +278,8 @@ const EFFECT_REMOVERS: &[&str] = &[
 /// Macros whose value in a Shipping build is fixed.
 pub(crate) const SHIPPING_MACROS: &[(&str, bool)] = &[
     ("UE_BUILD_SHIPPING", true),
+    ("WITH_SERVER_CODE", true),
+    ("WITH_ENGINE", true),
     ("UE_BUILD_DEVELOPMENT", false),
     ("UE_BUILD_DEBUG", false),
     ("UE_BUILD_TEST", false),
@@ -303,3 +305,4 @@ pub(crate) const WHOLESALE_REGISTRATIONS: &[&str] = &[
     "TFieldIterator",
     "TFieldRange",
 ];
+pub(crate) const MONTAGE_WORDS: &[&str] = &["UAnimMontage", "Montage_Play", "PlayAnimMontage"];

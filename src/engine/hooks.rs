@@ -287,3 +287,22 @@ pub(crate) const INIT_HOOKS: &[InitHook] = &[
 pub(crate) fn init_hook_named(name: &str) -> Option<&'static InitHook> {
     INIT_HOOKS.iter().find(|hook| hook.name == name)
 }
+
+/// The hook in which a kind of class undoes its set-up.
+pub(crate) struct CleanUpHook {
+    pub of: &'static [&'static str],
+    pub name: &'static str,
+    pub parameter: &'static str,
+    pub argument: &'static str,
+}
+
+pub(crate) const CLEAN_UP_HOOKS: &[CleanUpHook] = &[
+    CleanUpHook {
+        of: ACTOR_OR_COMPONENT,
+        name: END_PLAY,
+        parameter: "const EEndPlayReason::Type EndPlayReason",
+        argument: "EndPlayReason",
+    },
+    CleanUpHook { of: &["UUserWidget"], name: NATIVE_DESTRUCT, parameter: "", argument: "" },
+    CleanUpHook { of: &[super::SUBSYSTEM], name: DEINITIALIZE, parameter: "", argument: "" },
+];

@@ -200,6 +200,18 @@ impl<'p> Class<'p> {
         self.file.project.definitions(self.name(), self.name(), self.file)
     }
 
+    /// False for the header of a prebuilt library: it declares methods that nothing here defines.
+    pub fn is_implemented_here(self) -> bool {
+        let mut declared_only = self
+            .own_methods()
+            .filter(|method| self.file.functions().all(|body| body.signature().name_span != method.signature.name_span))
+            .peekable();
+        self.declaration.specifiers.is_some()
+            || declared_only.peek().is_none()
+            || declared_only
+                .any(|method| self.function(&method.signature.name).is_some_and(|body| !body.file.is_header()))
+    }
+
     /// A plain struct that some code may initialise as `{a, b}`, or treat as raw memory.
     pub fn may_be_filled_by_position(self) -> bool {
         let declaration = self.declaration;

@@ -115,7 +115,7 @@ impl<'p> Func<'p> {
         let may_wait =
             || self.mentions_any(engine::PLAYER_STATE_GETTERS) || self.mentions_any(engine::CONTROLLER_GETTERS);
         let has_contract = || self.project().config().init.gate.iter().any(|contract| self.mentions(&contract.event));
-        if !self.parameters().is_empty() && !is_named_so
+        if (!self.parameters().is_empty() && !is_named_so)
             || !(is_named_so
                 || has_contract()
                 || may_announce()
@@ -169,7 +169,9 @@ impl<'p> Func<'p> {
             && (is_init_event
                 || (!events.is_empty() && (is_named_so || entry_points.len() > 1))
                 || !retries.is_empty()
-                || (is_named_so && entry_points.len() + signals.len() > 1));
+                || (is_named_so
+                    && entry_points.len() + signals.len() > 1
+                    && waits.iter().any(|wait| wait.data == Awaited::PlayerState)));
         is_gate.then_some(Gate { function: self, entry_points, events, waits, retries, signals, passage })
     }
 }
@@ -225,6 +227,10 @@ impl<'p> Gate<'p> {
             };
             return (!is_woken).then_some(unwoken);
         };
+        // With authority, an editable property may hold its value from the start.
+        if flow.has_authority() && member.field.is_editable() {
+            return None;
+        }
         let is_notified = member.notify().is_some_and(|notify| self.is_woken_by(notify, None, 3));
         if !flow.has_authority() {
             return (!is_notified).then_some(Stall::NothingWakesIt);
@@ -358,7 +364,8 @@ impl<'p> Gate<'p> {
     /// A timer that the gate arms again itself, or one that loops.
     pub fn endless_retry(&self) -> Option<Expr<'p>> {
         self.retries.iter().copied().find(|timer| {
-            timer.function == self.function || timer.arguments().any(|argument| *argument.kind() == Kind::Bool(true))
+            self.function.with_helpers().any(|helper| helper == timer.function)
+                || timer.arguments().any(|argument| *argument.kind() == Kind::Bool(true))
         })
     }
 }

@@ -85,11 +85,13 @@ impl<'p> Func<'p> {
     /// A component's own `TakeDamage` only shares its name with the actor's hook.
     fn overrides_the_engine(self) -> bool {
         let first = self.class().and_then(|class| class.methods_named(self.name()).last());
+        let is_actors_hook =
+            |method: super::Method<'_>| !method.class.is_a(engine::COMPONENT) && method.signature.parameters.len() != 1;
         first.is_none_or(|method| {
             method.signature.is_override
-                || (method.class.is_a(engine::ACTOR) && method.signature.parameters.len() != 1)
                 || self.mentions("Super")
-                || self.name() != "TakeDamage"
+                || is_actors_hook(method)
+                || engine::init_hook_named(self.name()).is_some()
         })
     }
 

@@ -139,7 +139,7 @@ impl<'p> Class<'p> {
     }
 }
 
-impl Class<'_> {
+impl<'p> Class<'p> {
     pub fn takes_player_input(self) -> bool {
         self.family().any(|relative| {
             relative
@@ -160,12 +160,23 @@ impl Class<'_> {
             && !self.takes_player_input()
     }
 
-    /// For a component: whether it replicates, or a pawn, controller or player state makes one.
-    pub fn is_part_of_a_player(self) -> bool {
-        let mut makers =
-            self.file.project.functions_mentioning(self.name()).filter(|function| function.is_constructor());
-        self.is_any(&["UPawnComponent", "UControllerComponent", "UPlayerStateComponent"])
-            || makers.any(|maker| maker.is_in_any(&[engine::PAWN, engine::PLAYER_CONTROLLER, engine::PLAYER_STATE]))
+    /// The constructors that name it.
+    fn makers(self) -> impl Iterator<Item = Func<'p>> {
+        self.file
+            .project
+            .functions_mentioning(self.name())
+            .filter(move |function| function.is_constructor() && function.owner() != self.name())
+    }
+
+    pub fn is_default_subobject(self) -> bool {
+        self.makers().next().is_some()
+    }
+
+    /// For a component: false only where C++ shows that it belongs to something else.
+    pub fn may_be_part_of_a_player(self) -> bool {
+        let is_players =
+            |maker: Func<'_>| maker.is_in_any(&[engine::PAWN, engine::PLAYER_CONTROLLER, engine::PLAYER_STATE]);
+        !self.is_a("UGameStateComponent") && (!self.is_default_subobject() || self.makers().any(is_players))
     }
 }
 

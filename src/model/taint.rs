@@ -87,7 +87,8 @@ impl<'p> ClientValue<'p> {
                 })
         };
         let is_looked_at = |test: Expr<'p>| {
-            test.derives_from(&|part| part.parameter_index() == Some(self.parameter) && is_examined(part))
+            let is_sent = |part: Expr<'p>| part.parameter_index() == Some(self.parameter);
+            test.derives_from(&|part| part.local().is_some() && is_examined(part) && part.derives_from(&is_sent))
         };
         value.carries(&is_source) && !value.guards().any(|guard| is_looked_at(guard.condition))
     }

@@ -152,7 +152,9 @@ impl Func<'_> {
 }
 
 fn is_sent_in_struct(member: Member<'_>) -> bool {
-    member.field.property.as_ref().is_some_and(|property| !property.has("NotReplicated"))
+    // A fast array sends its items, and nothing beside them.
+    let is_beside_items = member.class.is_a(engine::FAST_ARRAY) && !member.field.ty.is_container();
+    !is_beside_items && member.field.property.as_ref().is_some_and(|property| !property.has("NotReplicated"))
 }
 
 /// The member that holds `target` by value, whether it is on `this`, and whether that part of it replicates.

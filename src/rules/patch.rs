@@ -115,8 +115,8 @@ impl Patch {
 
     /// Declares a member at the end of a class, with whatever access holds there.
     pub fn add_member(self, class: Class<'_>, line: &str) -> Self {
-        let close = class.declaration.span.end - 1;
-        self.insert_before(class.file.at(Span { start: close, end: close + 1 }), &format!("\n\t{line}"))
+        let brace = class.file.at(Span { start: class.declaration.span.end - 1, ..class.declaration.span });
+        self.insert_before(brace, &format!("\n\t{line}"))
     }
 
     /// [`Self::delete`], with the comment beside it and the comment lines right above.

@@ -186,6 +186,12 @@ impl Field {
         self.property.as_ref().is_some_and(|property| property.has("Replicated") || property.has("ReplicatedUsing"))
     }
 
+    /// Whether an asset or a config file can set it.
+    pub fn is_editable(&self) -> bool {
+        let mut names = self.property.iter().flat_map(|property| &property.entries).map(|entry| entry.name.as_str());
+        names.any(|name| name.starts_with("Edit") || matches!(name, "BlueprintReadWrite" | "Config" | "config"))
+    }
+
     pub fn notify(&self) -> Option<&str> {
         self.property.as_ref()?.get("ReplicatedUsing")?.value.as_deref()
     }

@@ -111,7 +111,13 @@ impl<'p> Endpoint<'p> {
     }
 
     pub fn channel_name(&self) -> &str {
-        self.channel.as_deref().unwrap_or("a channel chosen at run time")
+        self.channel.as_deref().unwrap_or_default()
+    }
+
+    pub fn quoted_channel(&self) -> String {
+        self.channel
+            .as_ref()
+            .map_or_else(|| "a channel chosen at run time".to_owned(), |channel| format!("`{channel}`"))
     }
 
     pub fn is_ui(&self) -> bool {

@@ -158,9 +158,7 @@ impl<'p> Resolver<'p> {
     }
 
     fn member(&mut self, name: Expr<'p>, member: Member<'p>, through: Option<Expr<'p>>, steps: u32) {
-        let is_editable =
-            |specifier: &str| specifier.starts_with("Edit") || ["BlueprintReadWrite", "Config"].contains(&specifier);
-        if member.field.property.iter().flat_map(|property| &property.entries).any(|entry| is_editable(&entry.name)) {
+        if member.field.is_editable() {
             return;
         }
         let stored = stores_into(name, Some(member)).into_iter().chain(name.initial_value());

@@ -1,8 +1,9 @@
 use crate::engine;
 use crate::finding::Level;
 use crate::model::bus::{Endpoint, Graph};
-use crate::model::{Class, Expr, Func, Member, Placed};
+use crate::model::{Class, Expr, Func, Member};
 use crate::rules::{Patch, Reporter};
+use crate::source::Span;
 use crate::syntax::body::Kind;
 
 /// What becomes of a handle.
@@ -19,7 +20,7 @@ pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) 
         .filter(|(listener, call)| !listener.bus.drops_dead_listeners && !outlives_the_bus(call.function))
     {
         let fate = listener.call.filter(|inner| *inner != call && !matches!(fate_of(*inner, 2), Fate::Handled if inner.parent().is_some_and(|it| *it.kind() == Kind::Return))).map_or_else(|| fate_of(call, 2), |inner| fate_of(inner, 2));
-        let (channel, owner) = (listener.channel_name(), call.function.owner());
+        let (channel, owner) = (listener.quoted_channel(), call.function.owner());
         let problem = match fate {
             Fate::Dropped => "its handle is dropped".to_owned(),
             Fate::Kept(member) if !is_ever_removed(member, listener) => {
@@ -28,8 +29,8 @@ pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) 
             _ => continue,
         };
         report
-            .in_code(call, format!("this listener of `{channel}` is never removed, because {problem}: it stays on the bus after `{owner}` is gone, and each new one adds another"))
-            .subject(channel.to_lowercase())
+            .in_code(call, format!("this listener of {channel} is never removed, because {problem}: it stays on the bus after `{owner}` is gone, and each new one adds another"))
+            .subject(listener.channel_name().to_lowercase())
             .help("keep the handle in a member, and unregister it in teardown")
             .patch(remove_in_teardown(listener, call, &fate));
     }
@@ -120,56 +121,81 @@ fn is_ever_removed<'p>(member: Member<'p>, listener: &Endpoint<'p>) -> bool {
     removers.is_empty() || users.any(|function| function.mentions_any(&removers) || is_handed_on(function))
 }
 
-/// Needs a teardown hook that the class already overrides.
 fn remove_in_teardown<'p>(listener: &Endpoint<'p>, call: Expr<'p>, fate: &Fate<'p>) -> Option<Patch> {
     let (class, unlisten) = call.function.class().zip(listener.bus.handle_unlisten.as_ref())?;
-    let teardown = [engine::END_PLAY, engine::NATIVE_DESTRUCT, engine::DEINITIALIZE]
-        .into_iter()
-        .find_map(|hook| class.function(hook))?;
-    let is_single =
-        listener.call == Some(call) && call.enclosing_loops().next().is_none() && call.enclosing_lambda().is_none();
-    match fate {
+    let (patch, removal) = match fate {
         Fate::Kept(member) if member.field.ty.is("TArray") => {
             let name = member.name();
-            Some(Patch::needs_review().at_start(
-                teardown,
-                &format!("for (auto& Registered : {name})\n{{\n\tRegistered.{unlisten}();\n}}\n{name}.Empty();"),
-            ))
-        }
-        Fate::Kept(member) => member
-            .field
-            .ty
-            .head()
-            .ends_with("Handle")
-            .then(|| Patch::needs_review().at_start(teardown, &format!("{}.{unlisten}();", member.name()))),
-        Fate::Dropped if is_single && call.is_discarded() && !call.function.signature().is_const => {
-            let (handle_type, header) = listener.bus.handle_type(call)?;
-            let last = listener
-                .channel
-                .as_ref()?
-                .rsplit('.')
-                .filter(|segment| !segment.eq_ignore_ascii_case("Message"))
-                .take(2)
-                .collect::<Vec<_>>();
-            let name = format!(
-                "{}Listener",
-                last.into_iter().rev().collect::<String>().replace(|letter: char| !letter.is_ascii_alphanumeric(), "")
-            );
-            let patch = class
-                .member(&name)
-                .is_none()
-                .then(Patch::needs_review)?
-                .include(class.file, &header)
-                .add_member(class, &format!("{handle_type} {name};"));
-            Some(
-                patch
-                    .replace(
-                        call.function.file.at(crate::source::Span::empty_at(call.span().start)).place(),
-                        format!("{name} = "),
-                    )
-                    .at_start(teardown, &format!("{name}.{unlisten}();")),
+            (
+                Patch::needs_review(),
+                format!("for (auto& Registered : {name})\n{{\n\tRegistered.{unlisten}();\n}}\n{name}.Empty();"),
             )
         }
-        _ => None,
+        Fate::Kept(member) if member.field.ty.head().ends_with("Handle") => {
+            (Patch::needs_review(), format!("{}.{unlisten}();", member.name()))
+        }
+        Fate::Dropped => {
+            keep_handle(listener, call, class).map(|(patch, name)| (patch, format!("{name}.{unlisten}();")))?
+        }
+        _ => return None,
+    };
+    let hook = engine::CLEAN_UP_HOOKS.iter().find(|hook| class.is_any(hook.of))?;
+    if let Some(teardown) = class.function(hook.name) {
+        return Some(patch.at_start(teardown, &removal));
     }
+    let definition = format!(
+        "void {}::{}({})\n{{\n\t{}\n\n\tSuper::{1}({});\n}}",
+        class.name(),
+        hook.name,
+        hook.parameter,
+        removal.replace('\n', "\n\t"),
+        hook.argument
+    );
+    let can_override = !call.function.file.is_header()
+        && call.function.definition.namespace.is_empty()
+        && class.own_methods().all(|method| method.signature.name != hook.name);
+    // Two patches must not both add the hook, so each replaces the same brace, and one has to wait for the next round.
+    let last = class
+        .functions()
+        .into_iter()
+        .rfind(|function| !function.file.is_header() && !function.is_initialiser())?
+        .root();
+    let closing_brace = last.function.file.at(Span { start: last.span().end - 1, ..last.span() });
+    let declaration = format!("virtual void {}({}) override;", hook.name, hook.parameter);
+    can_override
+        .then(|| patch.add_member(class, &declaration).replace_statement(closing_brace, &format!("}}\n\n{definition}")))
+}
+
+/// Stores a dropped handle in a new member, and gives that member's name.
+fn keep_handle<'p>(listener: &Endpoint<'p>, call: Expr<'p>, class: Class<'p>) -> Option<(Patch, String)> {
+    let is_single =
+        listener.call == Some(call) && call.enclosing_loops().next().is_none() && call.enclosing_lambda().is_none();
+    let (handle_type, header) =
+        listener.bus.handle_type(call).filter(|_| is_single && !call.function.signature().is_const)?;
+    let segments: Vec<_> = listener
+        .channel_name()
+        .rsplit('.')
+        .filter(|segment| !segment.eq_ignore_ascii_case("Message"))
+        .take(2)
+        .collect();
+    let topic = if listener.channel.is_some() {
+        segments.into_iter().rev().collect()
+    } else {
+        call.argument(0)?.name().to_owned()
+    };
+    let name = format!("{}Listener", topic.replace(|letter: char| !letter.is_ascii_alphabetic(), ""));
+    let statement = call.statement();
+    let is_unused_local = call.parent()?.local().is_some()
+        && call.parent()?.mentions_of_local().next().is_none()
+        && statement.children().count() == 1;
+    let is_free = class.member(&name).is_none() && (!call.function.mentions(&name) || call.parent()?.name() == name);
+    let lead = call.function.file.at(Span { start: statement.span().start, end: call.span().start });
+    let patch = (is_free && (call.is_discarded() || is_unused_local)).then(Patch::needs_review)?;
+    Some((
+        patch
+            .include(class.file, &header)
+            .add_member(class, &format!("{handle_type} {name};"))
+            .replace(lead, format!("{name} = ")),
+        name,
+    ))
 }

@@ -16,12 +16,13 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
         else {
             continue;
         };
-        let computed = value
-            .path
-            .steps
+        let computed = value.path.steps.first().copied().or_else(|| {
+            computed_from(amount, &|stored| {
+                stored.descendants().any(|part| part.parameter_index() == Some(value.parameter))
+            })
             .first()
             .copied()
-            .or_else(|| computed_from(amount, &|part| value.decides(part)).first().copied());
+        });
         report
             .in_code(
                 computed.unwrap_or(sink),

@@ -91,11 +91,13 @@ fn is_unused_network_helper(function: Func<'_>) -> bool {
     let is_about_network =
         project.is_networked() && NETWORK_WORDS.iter().any(|word| name.contains(word)) && has_word(name, NETWORK_WORDS);
     let is_plain = || {
-        function.declaration().is_some_and(|method| !method.signature.is_virtual && !method.class.declaration.is_struct)
+        function
+            .declaration()
+            .is_some_and(|method| !method.signature.is_virtual && method.class.is_a(crate::engine::OBJECT))
             && is_ours(function)
             && !function.is_initialiser()
             && !function.is_constructor()
-            && function.size() > 80
+            && function.size() > 50
     };
     is_about_network
         && !name.starts_with('~')

@@ -36,7 +36,13 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
 fn is_permission_check(function: Func<'_>) -> bool {
     let name = function.name();
     let asks = name.starts_with("Can") || name.starts_with("May") || name.starts_with("Should");
-    let is_about_permission = (asks && matches!(words_in(name)[0], "Can" | "May" | "Should") && has_word(name, STAKES))
+    let is_about_permission = (asks
+        && matches!(words_in(name)[0], "Can" | "May" | "Should")
+        && words_in(name).iter().any(|word| {
+            STAKES
+                .iter()
+                .any(|stake| word.strip_prefix(stake).is_some_and(|ending| matches!(ending, "" | "d" | "ed" | "s")))
+        }))
         || (PERMISSIONS.iter().any(|word| name.contains(word)) && has_word(name, PERMISSIONS));
     is_about_permission && !function.parameters().is_empty() && !function.is_in_any(crate::engine::UI_CLASSES)
 }

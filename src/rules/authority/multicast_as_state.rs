@@ -1,5 +1,5 @@
 use crate::engine;
-use crate::model::{Expr, Func, Write};
+use crate::model::{Class, Expr, Func, Write};
 use crate::rules::Reporter;
 use crate::rules::names::has_word;
 use crate::survey::RpcKind;
@@ -19,6 +19,19 @@ pub(in crate::rules) fn check<'p>(multicast: Func<'p>, report: &mut Reporter<'p>
         return;
     }
     let Some(write) = stored_argument(multicast, &|_| true, 2) else { return };
+    let stores_it_too = |other: Func<'p>| {
+        other.rpc_kind() == Some(RpcKind::Multicast)
+            && stored_argument(other, &|_| true, 2).is_some_and(|it| it.member == write.member)
+    };
+    if multicast
+        .class()
+        .into_iter()
+        .flat_map(Class::functions)
+        .take_while(|other| *other != multicast)
+        .any(stores_it_too)
+    {
+        return;
+    }
     report
         .at(multicast, multicast.symbol(), format!("`{}` keeps its argument in `{}`, which does not replicate: a player who joins later, or was out of range, never gets it", multicast.name(), write.member.name()))
         .help(format!("make `{}` a rep-notify property, and set it on the server", write.member.name()))
@@ -52,15 +65,23 @@ fn stored_argument<'p>(function: Func<'p>, is_sent: &dyn Fn(usize) -> bool, dept
                 .class
                 .replicated_members()
                 .any(|other| other.notify().is_some_and(|notify| notify.mentions(write.member.name())));
-        write.is_own
+        let is_whole = write.site.child(0).and_then(Expr::own_member).is_some()
+            && (write.replaces() || write.site.is_call_to(engine::ADDERS));
+        let is_recomputed = || {
+            write.member.writers().iter().any(|other| {
+                other.site.function != function && other.site.origins().iter().any(|origin| origin.path.start.is_tick())
+            })
+        };
+        is_whole
             && !is_backed
+            && !is_recomputed()
             && !has_word(write.member.name(), TRANSIENT)
             && !has_word(write.member.field.ty.class(), TRANSIENT)
     };
     let own = function
         .writes()
         .find(|write| is_lasting(write) && write.values().any(is_argument))
-        .filter(|_| !function.mentions_any(engine::TIMER_CALLS));
+        .filter(|_| !function.mentions_any(engine::TIMER_CALLS) && !function.mentions_any(engine::MONTAGE_WORDS));
     own.or_else(|| {
         function.calls().filter(|_| depth > 0).find_map(|call| {
             let sent: Vec<bool> = call.arguments().map(is_argument).collect();

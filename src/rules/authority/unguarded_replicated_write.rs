@@ -5,6 +5,7 @@ use crate::finding::Level;
 use crate::model::{Func, Origin, Seat, Write};
 use crate::rules::Reporter;
 use crate::rules::report::listed;
+use crate::survey::RpcKind;
 
 pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>) {
     let writes: Vec<_> = function.replicated_writes().into_iter().filter(|write| is_unguarded(*write)).collect();
@@ -15,9 +16,10 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
     let origins = first.site.origins();
     let is_predicted = |origin: &&Origin<'p>| origin.path.steps.iter().any(|step| step.function.sends_to_server());
     let from = |seats: &[Seat]| origins.iter().find(|origin| seats.contains(&origin.seat));
-    let by_design =
-        from(&[Seat::Notify, Seat::Multicast, Seat::RemoteClient]).or_else(|| origins.iter().find(is_predicted));
-    let on_clients = from(&[Seat::Everywhere, Seat::Player]);
+    let is_told_by_server = |origin: &&Origin<'p>| origin.path.start.rpc_kind() == Some(RpcKind::Client);
+    let by_design = from(&[Seat::Notify, Seat::Multicast])
+        .or_else(|| origins.iter().find(|origin| is_told_by_server(origin) || is_predicted(origin)));
+    let on_clients = from(&[Seat::Everywhere, Seat::Player, Seat::RemoteClient]);
     let is_exposed = function.is_public() || function.is_virtual() || function.is_open_to_blueprints();
     if on_clients.is_none() && !is_exposed
         || origins.iter().all(|origin| matches!(origin.seat, Seat::Construction | Seat::Teardown))
@@ -25,29 +27,32 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
         return;
     }
     let (name, members) = (function.name(), listed(writes.iter().map(|write| write.member.name()).take(3)));
+    let via = |origin: &Origin<'p>| {
+        if origin.path.steps.is_empty() { String::new() } else { format!(", from {}", origin.describe()) }
+    };
     let (level, message, origin) = match (by_design, on_clients) {
         (Some(origin), _) => (
             Level::Note,
             format!(
-                "`{name}` writes replicated {members} on clients too, from {}: fine if that is meant to mirror the server",
-                origin.describe()
+                "`{name}` writes replicated {members} on clients too{}: fine if that is meant to mirror the server",
+                via(origin)
             ),
             Some(origin),
         ),
         (_, Some(origin)) => (
             Level::Warning,
             format!(
-                "clients reach `{name}` from {} and write replicated {members} locally: the server never hears of it",
-                origin.describe()
+                "`{name}` runs on clients too{}, and writes replicated {members} there: the server never hears of it",
+                via(origin)
             ),
             Some(origin),
         ),
-        _ if from(&[Seat::Unknown]).is_none() => (
+        _ if origins.iter().any(|origin| !origin.path.steps.is_empty()) => (
             Level::Note,
             format!(
-                "`{name}` writes replicated {members} with no authority test; it is safe only while all its callers stay on the server"
+                "`{name}` writes replicated {members} with no authority test; no caller is known to run on a client, and nothing stops one"
             ),
-            origins.first(),
+            from(&[Seat::Server]),
         ),
         _ => (
             Level::Warning,
@@ -82,7 +87,7 @@ fn is_unguarded(write: Write<'_>) -> bool {
                 })
             })
     };
-    write.site.guarded_side().is_none() && !write.site.is_role_aware() && !is_written_locally() && !is_fresh()
+    !write.site.is_server_guarded() && !is_written_locally() && !is_fresh()
 }
 
 fn is_exempt(function: Func<'_>) -> bool {

@@ -23,7 +23,7 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
         let reaches = if path.steps.is_empty() { "calls" } else { "reaches" };
         let patch = unregister_by_handle(call, &calls);
         let help = match patch {
-            Some(_) => "unregister through the handle, which needs no world",
+            Some(_) => "call `Unregister()` on the handle, which needs no world",
             None => {
                 "use a look-up that can return null and test it, or keep a weak pointer from set-up; `HasInstance` asserts too"
             }

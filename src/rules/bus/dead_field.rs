@@ -3,6 +3,10 @@ use crate::rules::names::has_word;
 use crate::rules::{Patch, Reporter};
 
 pub(in crate::rules) fn check<'p>(class: Class<'p>, report: &mut Reporter<'p>) {
+    // Without the engine's prefix, a type belongs to a library whose code may not be in the project.
+    if !matches!(class.name().as_bytes(), [b'F' | b'U' | b'A' | b'S' | b'T', b'A'..=b'Z', ..]) {
+        return;
+    }
     let project = class.file.project;
     let is_plain = |member: &Member<'_>| {
         let field = member.field;
@@ -16,7 +20,7 @@ pub(in crate::rules) fn check<'p>(class: Class<'p>, report: &mut Reporter<'p>) {
         project.code_mentions(member.name()) || project.assets_mentioning(member.name()).next().is_some()
     };
     let unused: Vec<_> = class.own_members().filter(is_plain).filter(|member| !is_mentioned(member)).collect();
-    if unused.is_empty() || class.may_be_filled_by_position() {
+    if unused.is_empty() || !class.is_implemented_here() || class.may_be_filled_by_position() {
         return;
     }
     for member in unused {

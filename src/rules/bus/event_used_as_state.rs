@@ -12,9 +12,9 @@ pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) 
         else {
             continue;
         };
-        let (member, channel) = (store.member.name(), listener.channel_name());
+        let (member, channel) = (store.member.name(), listener.quoted_channel());
         report
-            .in_code(call, format!("`{member}` only changes when `{channel}` is broadcast, so if `{}` is created after the last broadcast it shows a stale default", call.function.owner()))
+            .in_code(call, format!("`{member}` only changes when {channel} is broadcast, so if `{}` is created after the last broadcast it shows a stale default", call.function.owner()))
             .subject(member)
             .help("read the current value from its owner during set-up, and keep the listener for changes")
             .related(store.site, "stored from the payload");

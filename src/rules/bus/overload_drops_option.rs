@@ -48,18 +48,24 @@ fn delegated_to<'p>(overload: Func<'p>, call: Expr<'p>) -> Option<Method<'p>> {
     overload.class()?.methods_named(overload.name()).find(fits)
 }
 
-/// Only for an overload defined in its class, whose one signature is all there is to change.
 fn forward<'p>(overload: Func<'p>, call: Expr<'p>, target: Method<'p>, option: &Parameter) -> Option<Patch> {
-    let is_inline =
-        overload.file == target.class.file && target.class.declaration.span.contains(overload.definition.span());
     let is_free = overload.parameters().iter().all(|parameter| parameter.name != option.name)
         && !overload.mentions(&option.name)
         && !option.name.is_empty();
-    let last = overload.parameters().len().checked_sub(1).filter(|_| is_inline && is_free && !overload.is_virtual())?;
-    let declared = format!(", {}", target.class.file.at(option.span).spelling());
-    Some(
-        Patch::safe()
-            .insert_after(overload.parameter_place(last), declared)
-            .insert_after(call.arguments().last()?, format!(", {}", option.name)),
-    )
+    let last = overload.parameters().len().checked_sub(1).filter(|_| is_free && !overload.is_virtual())?;
+    let types = |parameters: &'p [Parameter]| parameters.iter().map(|parameter| &parameter.ty);
+    let declaration = target.class.own_methods().find(|method| {
+        method.signature.name == overload.name() && types(&method.signature.parameters).eq(types(overload.parameters()))
+    })?;
+    let (declared, spelled) = (
+        target.class.file.at(declaration.signature.parameters[last].span),
+        target.class.file.at(option.span).spelling(),
+    );
+    let mut patch = Patch::safe().insert_after(declared, format!(", {spelled}"));
+    // A default stands only in the declaration.
+    if declared != overload.parameter_place(last) {
+        patch =
+            patch.insert_after(overload.parameter_place(last), format!(", {}", spelled.split('=').next()?.trim_end()));
+    }
+    Some(patch.insert_after(call.arguments().last()?, format!(", {}", option.name)))
 }

@@ -2,7 +2,7 @@ use super::routers::routers;
 use crate::engine;
 use crate::finding::Level;
 use crate::model::bus::Graph;
-use crate::model::{Expr, Func};
+use crate::model::{Expr, Func, Placed};
 use crate::rules::{Patch, Reporter};
 use crate::syntax::body::Kind;
 
@@ -21,9 +21,9 @@ pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) 
             .in_code(
                 call,
                 format!(
-                    "`{}` never gets a callback, so this registers nothing and `{}` is never heard",
+                    "`{}` never gets a callback, so this registers nothing and {} is never heard",
                     options.name(),
-                    listener.channel_name()
+                    listener.quoted_channel()
                 ),
             )
             .subject(options.name())
@@ -50,7 +50,7 @@ fn silent_failure(function: Func<'_>) -> Option<Expr<'_>> {
                     && (node.dominates(exit) && node.is_conditional()
                         || exit.guards().any(|guard| guard.condition.contains(node)))
             });
-            return (!is_heard).then_some(exit);
+            return (!is_heard && function.returns().count() > 1).then_some(exit);
         }
         let starts_empty = value.declaration()?.child(0).is_none_or(|first| is_empty(first.peeled()));
         let mut stores = value.reassignments().peekable();
@@ -69,7 +69,8 @@ fn add_log<'p>(function: Func<'p>, failure: Expr<'p>) -> Option<Patch> {
     let log = format!("UE_LOG(LogTemp, Warning, TEXT(\"{} registered nothing\"));", function.name());
     let is_in_block = failure.parent().is_some_and(|parent| *parent.kind() == Kind::Block);
     match failure.kind() {
-        Kind::Return => is_in_block.then(|| Patch::needs_review().insert_before(failure, &log)),
+        Kind::Return if is_in_block => Some(Patch::needs_review().insert_before(failure, &log)),
+        Kind::Return => Some(Patch::needs_review().replace(failure, format!("{{ {log} {} }}", failure.spelling()))),
         _ => is_in_block.then(|| Patch::needs_review().continue_after(failure, &format!("else\n{{\n\t{log}\n}}"))),
     }
 }

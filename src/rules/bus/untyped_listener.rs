@@ -22,9 +22,9 @@ pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) 
                 listener,
                 listener.symbol(),
                 format!(
-                    "`{}` listens on `{}` with no payload type, so nothing checks what it is sent",
+                    "`{}` listens on {} with no payload type, so nothing checks what it is sent",
                     listener.symbol(),
-                    listener.channel_name()
+                    listener.quoted_channel()
                 ),
             )
             .subject(listener.channel_name().to_lowercase())

@@ -44,15 +44,23 @@ fn near_spelling<'g, 'p>(graph: &'g Graph<'p>, orphan: &Endpoint<'p>) -> Option<
         let theirs = other
             .channel
             .as_ref()
-            .filter(|theirs| other.role != orphan.role && theirs.len().abs_diff(ours.len()) <= 2)?;
+            .filter(|theirs| other.role != orphan.role && theirs.len().abs_diff(ours.len()) <= 3)?;
         let is_close = |(a, b): (&str, &str)| a.eq_ignore_ascii_case(b);
         let shares_an_end = theirs.get(..3).zip(ours.get(..3)).is_some_and(is_close)
             || theirs.split('.').next_back().zip(ours.split('.').next_back()).is_some_and(is_close);
         // Numbered channels differ on purpose.
         let theirs = Some(theirs.to_lowercase())
             .filter(|theirs| shares_an_end && without_digits(theirs) != without_digits(&ours))?;
+        // The longer the part that differs, the more slips it takes to make another word of it.
+        let differing = ours
+            .split('.')
+            .zip(theirs.split('.'))
+            .filter(|(a, b)| a != b)
+            .map(|(a, b)| a.len().max(b.len()))
+            .max()
+            .unwrap_or(0);
         Some(strsim::osa_distance(&ours, &theirs))
-            .filter(|distance| (1..=if ours.len() < 10 { 1 } else { 2 }).contains(distance))
+            .filter(|distance| (1..=((differing + 1) / 3).clamp(1, 3)).contains(distance))
     };
     graph
         .endpoints

@@ -18,7 +18,7 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
     let runs_for_others = |entry: &crate::model::player_data::EntryPoint<'p>| {
         let start = entry.path.start;
         let is_one_for_each_player = start.is_in_any(&[engine::PAWN, engine::PLAYER_CONTROLLER, engine::PLAYER_STATE])
-            || start.class().is_some_and(|class| class.is_a(engine::COMPONENT) && class.is_part_of_a_player());
+            || start.class().is_some_and(|class| class.is_a(engine::COMPONENT) && class.may_be_part_of_a_player());
         // A client has no controller but its own.
         let is_own_controller = start.is_in(engine::PLAYER_CONTROLLER)
             && (!entry.runs(true) || create.guarded_side() == Some(crate::model::Side::Clients));

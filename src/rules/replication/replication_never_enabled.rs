@@ -35,7 +35,11 @@ pub(in crate::rules) fn check<'p>(class: Class<'p>, report: &mut Reporter<'p>) {
             class.name(),
             format!("nothing sets `{}` to replicate, so `{}` never crosses the network{unless}", class.name(), first.1),
         )
-        .level_if(doubt, Level::Note)
+        // A default subobject has a stable name, through which RPCs often arrive all the same.
+        .level_if(
+            doubt || (!is_actor && class.replicated_members().next().is_none() && class.is_default_subobject()),
+            Level::Note,
+        )
         .help(format!("add `{switch}` to its constructor"))
         .related(first.0, "needs replication")
         .patch(class.constructors().first().map(|&constructor| Patch::needs_review().at_end(constructor, switch)));

@@ -81,10 +81,19 @@ fn relies_on(call: Expr<'_>) -> bool {
     is_asserted || uses.any(|value| has_no_fallback || !value.knows_valid(value))
 }
 
-/// An actor that does not replicate may exist on the server alone.
+/// An actor that does not replicate is on clients only if it is placed in a level, not if the server spawns it.
 fn is_certainly_on_clients(origin: &Origin<'_>) -> bool {
     let start = origin.path.start;
-    let exists_there = start.class().is_some_and(|class| class.replicates() == Some(true));
+    let exists_there = start.class().is_some_and(|class| {
+        let is_spawned = || {
+            class
+                .file
+                .project
+                .functions_mentioning(class.name())
+                .any(|function| function.mentions_any(engine::SPAWN_CALLS) && function.owner() != class.name())
+        };
+        class.replicates() == Some(true) || !is_spawned()
+    });
     let is_unguarded = origin.path.steps.iter().all(|step| !step.is_role_aware());
     is_unguarded
         && (matches!(origin.seat, Seat::Multicast | Seat::Player | Seat::Notify)
