@@ -124,13 +124,13 @@ fn closing(onboarding: &Onboarding) -> String {
         out += &format!("\n{}\n", style("Do first").bold());
     }
     for (rank, priority) in (1..=FIRST_STEPS).zip(priorities) {
-        out += &format!("  {rank}. {} ({}): {}\n", priority.title, priority.codes.join(", "), priority.tally);
+        out += &format!("  {rank}. {} ({})\n", priority.title, priority.tally);
         out += &format!("     {}\n", style(priority.command).cyan());
     }
     out += &format!("\nOpen {} for the rest.", shown(&outcome.root.join(Format::Html.file_name())));
     let shared: Vec<_> = onboarding.steps.iter().filter(|step| step.is_shared).map(|step| shown(&step.path)).collect();
     if !shared.is_empty() {
-        out += &format!(" Commit {}; the report needs no commit.", shared.join(", "));
+        out += &format!(" It needs no commit; these do: {}", shared.join(", "));
     }
     onboarding.notes.iter().fold(out + "\n", |out, note| format!("{out}{}\n", note.trim_end()))
 }

@@ -20,8 +20,7 @@ const LONGEST_LINE: usize = 240;
 pub(super) struct RuleGroup<'a> {
     code: &'static str,
     name: &'static str,
-    title: String,
-    summary: &'static str,
+    title: &'static str,
     why: Vec<String>,
     level: Level,
     findings: Vec<Card<'a>>,
@@ -64,7 +63,6 @@ pub(super) fn by_rule<'a>(outcome: &'a Outcome, survey: &'a Survey, recorded: Op
             code: finding.code,
             name: finding.rule,
             title: title(finding),
-            summary: finding.info.summary(),
             why: paragraphs(finding.info.section("Why it matters")),
             level: finding.level,
             findings: Vec::new(),
@@ -78,12 +76,9 @@ pub(super) fn by_rule<'a>(outcome: &'a Outcome, survey: &'a Survey, recorded: Op
     groups
 }
 
-/// The rule's name as a heading.
-pub(super) fn title(finding: &Finding) -> String {
-    let word =
-        |word| if ["rpc", "ui", "ufunction"].contains(&word) { str::to_uppercase(word) } else { word.to_owned() };
-    let title = finding.rule.split('-').map(word).collect::<Vec<_>>().join(" ");
-    title.split_at_checked(1).map_or_else(String::new, |(first, rest)| first.to_uppercase() + rest)
+/// The rule's summary as a heading.
+pub(super) fn title(finding: &Finding) -> &'static str {
+    finding.info.summary().trim_end_matches('.')
 }
 
 fn paragraphs(markdown: &str) -> Vec<String> {

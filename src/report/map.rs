@@ -10,6 +10,8 @@ use crate::finding::Finding;
 use crate::output::place;
 use crate::survey::EndpointSummary;
 
+/// So few channels read better as one list.
+const LARGEST_UNGROUPED: usize = 8;
 /// A larger group is split at the next segment of its tags.
 const LARGEST_GROUP: usize = 24;
 /// The most boxes on one side of a channel.
@@ -61,7 +63,7 @@ pub(super) fn groups(channels: &[Channel], findings: &[Finding]) -> Vec<Group> {
 
 fn split<'a>(prefix: String, members: Vec<&'a Channel<'a>>, groups: &mut Vec<(String, Vec<&'a Channel<'a>>)>) {
     let mut rest = members;
-    if prefix.is_empty() || rest.len() > LARGEST_GROUP {
+    if rest.len() > if prefix.is_empty() { LARGEST_UNGROUPED } else { LARGEST_GROUP } {
         let depth = prefix.matches('.').count();
         let mut by_segment: BTreeMap<Option<String>, Vec<&Channel>> = BTreeMap::new();
         for channel in std::mem::take(&mut rest) {

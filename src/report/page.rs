@@ -78,7 +78,7 @@ impl<'a> Page<'a> {
             groups: groups(&channels.named, &outcome.findings),
             chains: chains(&channels.relays),
             tables: tables(outcome, survey),
-            strengths: strengths(survey, &channels),
+            strengths: strengths(outcome, survey, &channels),
             questions: questions(outcome, survey, &channels),
         }
     }

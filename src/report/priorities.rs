@@ -41,7 +41,7 @@ const ROOT_CAUSES: [RootCause; 2] = [
 
 #[derive(Serialize)]
 pub(crate) struct Priority {
-    pub title: String,
+    pub title: &'static str,
     pub level: Level,
     pub codes: Vec<&'static str>,
     /// Such as "2 errors, 1 warning".
@@ -53,7 +53,7 @@ pub(crate) struct Priority {
     is_root_cause: bool,
 }
 
-/// By level, then root causes, then how many findings reach that level.
+/// By level, then root causes, then what a safe patch mends at no risk, then how many findings reach that level.
 pub(crate) fn priorities(outcome: &Outcome, survey: &Survey) -> Vec<Priority> {
     let explained =
         |cause: &RootCause| outcome.findings.iter().filter(|found| cause.explains.contains(&found.code)).count();
@@ -68,9 +68,13 @@ pub(crate) fn priorities(outcome: &Outcome, survey: &Survey) -> Vec<Priority> {
     groups.iter_mut().for_each(|findings| findings.sort_by_key(|finding| Reverse(finding.level)));
     groups.sort_by_key(|findings| {
         let worst = findings.iter().take_while(|finding| finding.level == findings[0].level).count();
-        Reverse((findings[0].level, cause_of(findings[0]).is_some(), worst))
+        Reverse((findings[0].level, cause_of(findings[0]).is_some(), has_patch(findings, Safety::Safe), worst))
     });
     groups.iter().map(|findings| priority(findings, cause_of(findings[0]))).collect()
+}
+
+fn has_patch(findings: &[&Finding], safety: Safety) -> bool {
+    findings.iter().any(|finding| finding.fix.as_ref().is_some_and(|fix| fix.safety == safety))
 }
 
 fn priority(findings: &[&Finding], cause: Option<&RootCause>) -> Priority {
@@ -78,16 +82,15 @@ fn priority(findings: &[&Finding], cause: Option<&RootCause>) -> Priority {
     let mut codes: Vec<&str> = findings.iter().map(|finding| finding.code).collect();
     codes.sort_unstable();
     codes.dedup();
-    let has_patch = |safety| findings.iter().any(|found| found.fix.as_ref().is_some_and(|fix| fix.safety == safety));
     let verb = match cause {
-        None if has_patch(Safety::Safe) => "fix",
-        None if has_patch(Safety::Unsafe) => "fix --unsafe --dry-run",
+        None if has_patch(findings, Safety::Safe) => "fix",
+        None if has_patch(findings, Safety::Unsafe) => "fix --unsafe --dry-run",
         _ => "check",
     };
     let with_notes = worst.level == Level::Note || cause.is_some();
     let level = if with_notes { " --min-level note" } else { "" };
     Priority {
-        title: cause.map_or_else(|| title(worst), |cause| cause.title.to_owned()),
+        title: cause.map_or_else(|| title(worst), |cause| cause.title),
         text: cause.map_or_else(|| worst.message.clone(), |cause| cause.text.to_owned()),
         level: worst.level,
         tally: tally(findings.iter().copied()),

@@ -1,16 +1,22 @@
 //! What the project gets right. Each claim rests on something found, never on the absence of findings.
 
+use std::collections::BTreeSet;
+
 use super::channels::{Channel, Channels};
+use super::trust::UNGUARDED_WRITES;
 use super::wording::{Evidence, Mention, Statement};
+use crate::outcome::Outcome;
 use crate::survey::{FlowVerdict, PropertySummary, Runs, Site, Survey, Validator};
 
-pub(super) fn strengths(survey: &Survey, channels: &Channels) -> Vec<Statement> {
+pub(super) fn strengths(outcome: &Outcome, survey: &Survey, channels: &Channels) -> Vec<Statement> {
     let real_validators = survey.rpcs.iter().filter(|rpc| rpc.validator == Validator::Real).map(|rpc| &rpc.site);
     let sound_gates =
         survey.gates.iter().filter(|gate| gate.flows == [FlowVerdict::default(); 4]).map(|gate| &gate.site);
-    let is_server_owned = |property: &&PropertySummary| {
-        !property.writers.is_empty() && property.writers.iter().all(|(_, runs)| *runs == Runs::Server)
-    };
+    let doubts = outcome.findings.iter().filter(|finding| UNGUARDED_WRITES.contains(&finding.code));
+    let doubted: BTreeSet<&String> = doubts.map(|finding| &finding.symbol).collect();
+    let is_trusted = |(site, runs): &(Site, Runs)| *runs == Runs::Server && !doubted.contains(&site.symbol);
+    let is_server_owned =
+        |property: &&PropertySummary| !property.writers.is_empty() && property.writers.iter().all(is_trusted);
     let server_owned = survey.properties.iter().filter(is_server_owned).map(|property| &property.site);
     let statements = [
         derived(

@@ -10,6 +10,9 @@ use crate::survey::{
     Flow, FlowVerdict, GateSummary, PropertySummary, RpcKind, RpcSummary, Runs, Site, Starved, Survey, Validator,
 };
 
+/// The rules that doubt a writer, wherever its known callers run.
+pub(super) const UNGUARDED_WRITES: [&str; 2] = ["NA-03", "NA-04"];
+
 /// A cell's text, and how it is coloured: `good`, `bad`, `doubt` or `plain`.
 #[derive(Serialize)]
 struct Verdict {
@@ -47,7 +50,15 @@ struct Property<'a> {
     notify: Option<&'a str>,
     condition: Option<&'a str>,
     is_registered: bool,
-    writers: Vec<(Mention, Verdict)>,
+    writers: Vec<Writer>,
+    codes: Vec<&'static str>,
+}
+
+#[derive(Serialize)]
+struct Writer {
+    site: Mention,
+    runs: Verdict,
+    /// The findings that say it writes without a guard.
     codes: Vec<&'static str>,
 }
 
@@ -70,9 +81,11 @@ pub(super) fn tables<'a>(outcome: &Outcome, survey: &'a Survey) -> Tables<'a> {
     let mut rpcs: Vec<&RpcSummary> = survey.rpcs.iter().collect();
     // What a client can call is what a reader came for.
     rpcs.sort_by_key(|rpc| (rpc.kind as u8, &rpc.site.symbol));
+    let mut properties: Vec<&PropertySummary> = survey.properties.iter().collect();
+    properties.sort_by_key(|property| &property.site.symbol);
     Tables {
         rpcs: rpcs.into_iter().map(|summary| rpc(summary, codes(&summary.site))).collect(),
-        properties: survey.properties.iter().map(|summary| property(summary, codes(&summary.site))).collect(),
+        properties: properties.into_iter().map(|summary| property(summary, &codes)).collect(),
         flows: Flow::ALL.map(Flow::label),
         gates: survey.gates.iter().map(|summary| gate(summary, codes(&summary.site))).collect(),
     }
@@ -104,7 +117,7 @@ fn rpc<'a>(summary: &'a RpcSummary, codes: Vec<&'static str>) -> Rpc<'a> {
     }
 }
 
-fn property<'a>(summary: &'a PropertySummary, codes: Vec<&'static str>) -> Property<'a> {
+fn property<'a>(summary: &'a PropertySummary, codes: &dyn Fn(&Site) -> Vec<&'static str>) -> Property<'a> {
     let runs = |runs| match runs {
         Runs::Server => verdict("server", "good"),
         Runs::Clients => verdict("clients", "doubt"),
@@ -113,14 +126,20 @@ fn property<'a>(summary: &'a PropertySummary, codes: Vec<&'static str>) -> Prope
     };
     let mut writers: Vec<&(Site, Runs)> = summary.writers.iter().collect();
     writers.dedup_by_key(|(site, runs)| (&site.symbol, runs));
+    let class = summary.site.symbol.rsplit_once("::").map(|(class, _)| format!("{class}::")).unwrap_or_default();
+    let writer = |(site, side): &(Site, Runs)| Writer {
+        site: Mention { name: site.symbol.strip_prefix(&class).unwrap_or(&site.symbol).to_owned(), ..site.into() },
+        runs: runs(*side),
+        codes: codes(site).into_iter().filter(|code| UNGUARDED_WRITES.contains(code)).collect(),
+    };
     Property {
         site: Mention::from(&summary.site),
         type_name: &summary.type_name,
         notify: summary.notify.as_deref(),
-        condition: summary.condition.as_deref(),
+        condition: summary.condition.as_deref().filter(|condition| *condition != "COND_None"),
         is_registered: summary.is_registered,
-        writers: writers.into_iter().map(|(site, side)| (Mention::from(site), runs(*side))).collect(),
-        codes,
+        writers: writers.into_iter().map(writer).collect(),
+        codes: codes(&summary.site),
     }
 }
 
