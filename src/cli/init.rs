@@ -130,7 +130,7 @@ fn closing(onboarding: &Onboarding) -> String {
     out += &format!("\nOpen {} for the rest.", shown(&outcome.root.join(Format::Html.file_name())));
     let shared: Vec<_> = onboarding.steps.iter().filter(|step| step.is_shared).map(|step| shown(&step.path)).collect();
     if !shared.is_empty() {
-        out += &format!(" It needs no commit; these do: {}", shared.join(", "));
+        out += &format!("\nCommit {}, but not the report.", shared.join(" and "));
     }
     onboarding.notes.iter().fold(out + "\n", |out, note| format!("{out}{}\n", note.trim_end()))
 }
