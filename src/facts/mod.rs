@@ -5,6 +5,8 @@ mod cpp;
 mod descriptor;
 mod ini;
 mod keys;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use cpp::CppFacts;
 pub(crate) use descriptor::{Descriptor, ModuleRules};

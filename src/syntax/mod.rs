@@ -5,6 +5,8 @@ mod conditionals;
 pub(crate) mod declarations;
 mod lexer;
 mod scan;
+#[cfg(test)]
+pub(crate) mod tests;
 mod tokens;
 mod types;
 

@@ -1,0 +1,3 @@
+pub(crate) mod invariants;
+mod random;
+mod traps;
