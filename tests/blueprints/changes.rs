@@ -34,6 +34,17 @@ fn saving_an_asset_again_introduces_only_what_is_new() {
 }
 
 #[test]
+fn moving_an_asset_introduces_nothing() {
+    let sandbox = game();
+    sandbox.code("AActor", BROADCAST);
+    sandbox.blueprint(LISTENER, [Node::listen(ENDED, "/Script/Game.Score")]);
+    sandbox.commit("inherited");
+    sandbox.git(&["mv", LISTENER, "Content/B_Renamed.uasset"]);
+    assert_eq!(sandbox.reported("--all", "CH-01"), [at("error", "Content/B_Renamed.uasset")]);
+    assert_eq!(sandbox.reported("--staged", "CH-01"), NOTHING);
+}
+
+#[test]
 fn deleting_the_last_publisher_is_reported_at_the_listener() {
     let sandbox = game();
     sandbox.code("AActor", REGISTER);

@@ -41,8 +41,11 @@ fn content_comes_from_the_work_tree() {
 }
 
 #[test]
-fn content_comes_from_the_store() {
+fn content_comes_from_the_store_once_it_is_there() {
     let (sandbox, content) = staged_mismatch();
+    for mode in ["--staged", "--all"] {
+        assert_eq!(sandbox.reported(mode, "CH-01"), NOTHING, "{mode}");
+    }
     store(&sandbox, &content);
     for mode in ["--staged", "--all"] {
         assert_eq!(sandbox.reported(mode, "CH-01"), [at("error", LISTENER)], "{mode}");
