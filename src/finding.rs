@@ -162,3 +162,33 @@ pub struct Skipped {
     pub path: String,
     pub reason: String,
 }
+
+/// Why an asset was not read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Unread {
+    LfsPointer,
+    Cooked,
+    UnknownVersion,
+    Damaged,
+}
+
+impl Unread {
+    pub const ALL: [Self; 4] = [Self::LfsPointer, Self::Cooked, Self::UnknownVersion, Self::Damaged];
+
+    /// Worded to follow a count.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::LfsPointer => "Git LFS pointers without content",
+            Self::Cooked => "cooked or unversioned",
+            Self::UnknownVersion => "saved by an unsupported engine version",
+            Self::Damaged => "damaged",
+        }
+    }
+}
+
+impl std::fmt::Display for Unread {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(self.label())
+    }
+}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::finding::{Finding, Level, Skipped};
+use crate::finding::{Finding, Level, Skipped, Unread};
 use crate::source::SourceText;
 
 /// Everything that an audit found, and what it could not read.
@@ -22,7 +22,7 @@ pub struct Outcome {
     /// `None` where nothing fails the run.
     pub(crate) fail_on: Option<Level>,
     /// How many assets went unread, by reason.
-    pub(crate) unread_assets: BTreeMap<&'static str, usize>,
+    pub(crate) unread_assets: BTreeMap<Unread, usize>,
     /// The files that a change touched or, with no change, all that were read.
     pub(crate) files_audited: usize,
     /// Findings that the baseline holds back.

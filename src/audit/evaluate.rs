@@ -188,9 +188,9 @@ impl<'a> Side<'a> {
         whole.chain(in_part).filter(|file| !self.settings.policy_of(&file.path).excludes(&file.path)).collect()
     }
 
-    pub fn unread_assets(&self) -> impl Iterator<Item = (&'static str, usize)> {
+    pub fn unread_assets(&self) -> impl Iterator<Item = (Unread, usize)> {
         let count =
             |reason: Unread| self.store.files_with(crate::facts::Key::Marker(Marker::UnreadAsset(reason)).id()).len();
-        Unread::ALL.into_iter().map(move |reason| (reason.label(), count(reason))).filter(|(_, count)| *count > 0)
+        Unread::ALL.into_iter().map(move |reason| (reason, count(reason))).filter(|(_, count)| *count > 0)
     }
 }

@@ -14,7 +14,7 @@ use selection::Selection;
 use settings::Settings;
 
 use crate::error::{Context, Error, Result};
-use crate::finding::Level;
+
 use crate::outcome::Outcome;
 use crate::snapshot::{Change, Sides, Workspace, patch};
 use crate::source::is_under;
@@ -56,10 +56,7 @@ fn perform(options: &Options, mode: &Mode, survey: Option<&mut Survey>) -> Resul
     let mut outcome = Outcome {
         root: workspace.root.clone(),
         mode,
-        fail_on: options
-            .fail_on
-            .or(settings.games[0].1.config.fail_on)
-            .map_or(Some(Level::Error), |fail_on| fail_on.level()),
+        fail_on: settings.fail_on(options),
         files_audited: match &changed {
             Some(changed) => changed.iter().filter(|path| selection.covers(path)).count(),
             None => sides.head.entries.iter().filter(|entry| selection.covers(&entry.path)).count(),

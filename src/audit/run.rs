@@ -86,7 +86,7 @@ impl Run<'_> {
         }
         if let Some(cache) = renews {
             let summary = Summary {
-                environment: head.environment,
+                environment: head.environment, lfs_store: self.sides.head.lfs_store_state(),
                 overviews: projects.iter().map(|project| project.overview().clone()).collect(),
             };
             // A read-only or full disk only costs the next run its head start.

@@ -12,6 +12,8 @@ pub(super) struct Selection<'a> {
     options: &'a Options,
     settings: &'a Settings,
     paths: &'a [String],
+    /// What fails a run is always shown.
+    min_level: Level,
 }
 
 impl<'a> Selection<'a> {
@@ -23,7 +25,7 @@ impl<'a> Selection<'a> {
             .find(|word| !catalog().iter().any(|rule| rule.is_selected_by(word)))
         {
             Some(word) => Err(Error::new(format!("unknown rule `{word}`")).help(RuleInfo::suggest(word, &catalog()))),
-            None => Ok(Self { options, settings, paths }),
+            None => Ok(Self { options, settings, paths, min_level: options.min_level.min(settings.fail_on(options).unwrap_or(Level::Error)) }),
         }
     }
 
@@ -38,7 +40,7 @@ impl<'a> Selection<'a> {
 
     /// Whether any finding of `rule` could be shown.
     pub fn needs(&self, rule: &Rule) -> bool {
-        let reaches = |level: Level| level >= self.options.min_level;
+        let reaches = |level: Level| level >= self.min_level;
         let is_raised = self
             .settings
             .policies()
@@ -53,6 +55,6 @@ impl<'a> Selection<'a> {
     }
 
     pub fn shows(&self, finding: &Finding) -> bool {
-        finding.level >= self.options.min_level && self.names(finding.info)
+        finding.level >= self.min_level && self.names(finding.info)
     }
 }

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::Options;
-use crate::config::{self, Config, Policy};
+use crate::config::{self, Config, FailOn, Policy};
+use crate::finding::Level;
 use crate::error::{Context, Error, Result};
 use crate::rules::catalog;
 use crate::snapshot::{CARGO_MANIFEST, Snapshot, Workspace};
@@ -60,6 +61,11 @@ impl Settings {
     pub fn policy_of(&self, path: &str) -> &Policy {
         let holders = self.games.iter().filter(|(folder, _)| is_under(path, folder));
         &holders.max_by_key(|(folder, _)| folder.len()).unwrap_or(&self.games[0]).1
+    }
+
+    /// `None` where nothing fails the run.
+    pub fn fail_on(&self, options: &Options) -> Option<Level> {
+        options.fail_on.or(self.games[0].1.config.fail_on).map_or(Some(Level::Error), FailOn::level)
     }
 
     pub fn policies(&self) -> impl Iterator<Item = &Policy> {

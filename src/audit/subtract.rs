@@ -42,6 +42,10 @@ impl Found {
             .into_iter()
             .filter(|(a, b)| a != b)
             .collect();
+        // The editor rewrites an asset that it renames, so only the finding itself can tell that the two are one.
+        if new.line() == 0 && change.old_path(&theirs.location.path).is_none() {
+            return self.line() == 0 && ours.subject == theirs.subject && change.files.contains_key(ours.location.path.as_str()) && differing.iter().all(|(a, _)| !a.contains('.'));
+        }
         let is_untouched = !change.touches(&theirs.location.path, Some(new.line()..new.line() + 1));
         (differing.len() == 1 || is_untouched)
             && differing.iter().all(|(a, b)| !a.contains('.') && !b.contains('.'))

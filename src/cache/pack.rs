@@ -25,6 +25,8 @@ pub(crate) struct Summary {
     pub environment: u64,
     /// One for each game.
     pub overviews: Vec<Overview>,
+    /// The state of the LFS store, in which some pointers found no content.
+    pub lfs_store: u64,
 }
 
 #[derive(Serialize, Deserialize)]

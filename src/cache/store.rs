@@ -11,7 +11,8 @@ use rustc_hash::FxHashSet;
 use super::{Pack, Summary, values_of};
 use crate::config::Bus;
 use crate::error::Error;
-use crate::facts::{FileFacts, Item};
+use crate::facts::{FileFacts, Item, Key, Marker};
+use crate::finding::Unread;
 use crate::model::{FileId, Store};
 use crate::snapshot::{Entry, Snapshot, aligned};
 use crate::source::{FileKind, SourceText};
@@ -68,10 +69,13 @@ impl<'a> SnapshotStore<'a> {
                 slots[ours] = Some(Arc::clone(&other.slots[theirs]));
             }
         }
+        let pointers = |pack: &Pack| pack.files_with(Key::Marker(Marker::UnreadAsset(Unread::LfsPointer)).id()).collect::<Vec<_>>();
+        let has_new_content = |pack: &&Pack| !pointers(pack).is_empty() && pack.summary.lfs_store != snapshot.lfs_store_state();
+        let retried = loader.pack.filter(has_new_content).map(pointers).unwrap_or_default();
         let (mut unchanged, mut differing) = (vec![None; packed.len()], Vec::new());
         for pair in aligned(packed.iter().map(|file| file.path.as_str()), paths()) {
             match pair {
-                (Some(old), Some(new)) if packed[old].id == entries[new].id => {
+                (Some(old), Some(new)) if packed[old].id == entries[new].id && retried.binary_search(&(old as u32)).is_err() => {
                     unchanged[old] = Some(new as FileId);
                     slots[new].get_or_insert_with(|| Arc::new(Slot { packed: Some(old), ..Slot::default() }));
                 }

@@ -84,8 +84,7 @@ impl<'p> Expr<'p> {
         } else {
             self.member_read()
                 .filter(|member| {
-                    member.field.is_replicated() && !member.field.ty.is("bool") && !member.field.ty.is_number()
-                })
+                    member.field.is_replicated() && !member.field.ty.is("bool") && !member.field.ty.is_number() && member.is_set_at_run_time() })
                 .map(Awaited::Member)
         }
     }

@@ -75,7 +75,7 @@ fn project_of(text: &str) -> (Outcome, Survey) {
     let mut outcome = outcome(vec![found]);
     outcome.sources.insert(word(), source);
     outcome.skipped.push(Skipped { path: word(), reason: word() });
-    outcome.unread_assets.insert("cooked", 2);
+    outcome.unread_assets.insert(crate::finding::Unread::Cooked, 2);
 
     let end = EndpointSummary { payload: Some(word()), bus: word(), ..endpoint(text, Role::Publish, text) };
     let (kind, validator) = (RpcKind::Server, Validator::Real);

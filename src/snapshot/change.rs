@@ -59,7 +59,7 @@ impl<'s> Change<'s> {
             }
         }
         let mut change = Self { base, head, files };
-        change.pair(&mut deleted, |entry| entry.id);
+        change.pair(&mut deleted, Entry::identity);
         change.pair(&mut deleted, |entry| file_name(&entry.path).to_lowercase());
         change.pair_by_likeness(&mut deleted);
         change.files.extend(

@@ -56,6 +56,11 @@ impl Entry {
         FileKind::of(&self.path)
     }
 
+    /// Equal for a file and its renamed self, whatever is checked out.
+    fn identity(&self) -> ContentId {
+        if let Origin::Blob(id, _) = &self.origin { ContentId::of(&[id.as_bytes()]) } else { self.id }
+    }
+
     fn in_memory(path: &str, bytes: Vec<u8>) -> Self {
         Self { path: path.into(), id: ContentId::of(&[&bytes]), origin: Origin::Memory(bytes.into()) }
     }
@@ -89,6 +94,7 @@ pub(crate) struct Snapshot {
     /// Each `uelint.toml` and `Cargo.toml`.
     pub configs: Vec<Entry>,
     git: Option<Arc<git::Git>>,
+    lfs_folder: std::sync::OnceLock<PathBuf>,
 }
 
 impl Snapshot {
@@ -97,7 +103,7 @@ impl Snapshot {
         entries.sort_by(|a, b| a.path.cmp(&b.path));
         entries.dedup_by(|later, first| later.path == first.path);
         let configs = entries.extract_if(.., |entry| is_config(&entry.path)).collect();
-        Self { root, entries, configs, git }
+        Self { root, entries, configs, git, lfs_folder: Default::default() }
     }
 
     pub fn find(&self, path: &str) -> Option<usize> {

@@ -14,6 +14,7 @@ mod summary;
 mod tests;
 
 use cursor::{Fault, Parsed};
+pub(crate) use crate::finding::Unread;
 pub(crate) use lfs::{LfsPointer, lfs_pointer};
 use names::NameMap;
 use package::Package;
@@ -60,28 +61,6 @@ pub(crate) struct Trigger {
     pub node: u32,
     /// Every chain passes a macro or a node that chooses among exec outputs.
     pub is_conditional: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) enum Unread {
-    LfsPointer,
-    Cooked,
-    UnknownVersion,
-    Damaged,
-}
-
-impl Unread {
-    pub const ALL: [Self; 4] = [Self::LfsPointer, Self::Cooked, Self::UnknownVersion, Self::Damaged];
-
-    /// Worded to follow a count.
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::LfsPointer => "Git LFS pointers without content",
-            Self::Cooked => "cooked or unversioned",
-            Self::UnknownVersion => "saved by an unsupported engine version",
-            Self::Damaged => "damaged",
-        }
-    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

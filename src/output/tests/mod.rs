@@ -133,7 +133,7 @@ fn a_change_with_no_findings_gets_one_line() {
     let mut outcome = sample::outcome(&[("A.cpp", b"")]);
     assert_eq!(plain(Format::Text, &outcome), "uelint: clean, 1 changed file checked.\n");
     assert_eq!(render(Format::Text, &outcome, &View { quiet: true, ..View::default() }), "");
-    outcome.unread_assets = [("cooked", 3)].into();
+    outcome.unread_assets = [(crate::finding::Unread::Cooked, 3)].into();
     outcome.skipped = vec![sample::skipped("Old.cpp", "unreadable")];
     assert_eq!(
         plain(Format::Text, &outcome),

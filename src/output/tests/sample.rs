@@ -103,7 +103,7 @@ pub(crate) fn typical() -> Outcome {
     outcome.findings = vec![error, warning, note];
     outcome.skipped = vec![skipped("Source/Broken.cpp", "it holds NUL bytes")];
     outcome.changed_paths.as_mut().unwrap().push("Source/Broken.cpp".to_owned());
-    outcome.unread_assets = [("cooked", 2), ("damaged", 10)].into();
+    outcome.unread_assets = [(crate::finding::Unread::Cooked, 2), (crate::finding::Unread::Damaged, 10)].into();
     outcome
 }
 
