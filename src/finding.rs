@@ -167,6 +167,7 @@ pub struct Skipped {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Unread {
+    /// Also a blob that a partial clone has not fetched.
     LfsPointer,
     Cooked,
     UnknownVersion,

@@ -71,17 +71,14 @@ fn perform(options: &Options, mode: &Mode, survey: Option<&mut Survey>) -> Resul
         .stack_size(STACK_BYTES)
         .build()
         .context(|| "cannot start threads".to_owned())?;
-    let run = Run {
-        options,
-        workspace: &workspace,
-        sides: &sides,
-        changes: &changes,
-        settings: &settings,
-        selection: &selection,
-    };
+    // The baseline counts copies across the project, so it must see every finding before the paths narrow them.
+    let has_baseline = mode == "all" && options.baseline && workspace.root.join(crate::baseline::FILE_NAME).exists();
+    let audited = if has_baseline { &Selection::new(options, &settings, &[])? } else { &selection };
+    let run = Run { options, workspace: &workspace, sides: &sides, changes: &changes, settings: &settings, selection: audited };
     threads.install(|| run.fill(&mut outcome, survey))?;
-    if mode == "all" && options.baseline {
+    if has_baseline {
         crate::baseline::apply(&mut outcome)?;
+        outcome.findings.retain(|finding| selection.covers(&finding.location.path));
     }
     Ok(outcome)
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::evaluate::Found;
 use crate::finding::{Finding, Location, Related};
-use crate::snapshot::{Change, Hunk};
+use crate::snapshot::{Change, Diff, Hunk};
 use crate::source::{SourceText, Span};
 
 impl Found {
@@ -76,6 +76,10 @@ pub(super) fn introduced(head: Vec<Found>, base: &[Found], change: &Change<'_>) 
     pass(&identity, &|_, new| !change.touches(&new.finding.location.path, lines_of(&new.finding.location)));
     pass(&identity, &|old, new| old.line_text() == new.line_text());
     pass(&identity, &|_, _| true);
+    // Code that was moved into another function of its file.
+    pass(&|found| format!("{} {} {}", found.finding.code, found.finding.subject, found.line_text()), &|old, new| {
+        new.line() > 0 && !new.finding.symbol.contains('.') && change.old_path(&new.finding.location.path) == Some(&old.finding.location.path)
+    });
     pass(&|found| found.finding.code.to_owned(), &|old, new| old.is_renamed_to(new, change));
     head.into_iter().zip(is_new).filter_map(|(found, is_new)| is_new.then_some(found)).collect()
 }
@@ -96,7 +100,7 @@ pub(super) fn name_the_cause(found: &mut Found, change: &Change<'_>) {
     for (path, diff) in change.files.keys().take(2000).filter_map(|&path| Some((path, change.diff(path)?))) {
         let listed =
             if diff.old.bytes().is_empty() && diff.new.bytes().is_empty() { &whole_file[..] } else { &diff.hunks };
-        hunks.extend(listed.iter().map(|hunk| {
+        hunks.extend(listed.iter().filter(|hunk| hunk.new.start == 0 || changes_code(diff, hunk)).map(|hunk| {
             let text = format!(
                 "{}{}{path}",
                 diff.old.slice(span_of(&diff.old, hunk.old.clone())),
@@ -119,7 +123,7 @@ pub(super) fn name_the_cause(found: &mut Found, change: &Change<'_>) {
             )
         }));
     }
-    let Some((_, path, diff, hunk)) = hunks.into_iter().rev().max_by_key(|(score, ..)| *score) else { return };
+    let Some((_, path, diff, hunk)) = hunks.into_iter().rev().max_by_key(|(score, .., hunk)| (*score, hunk.new.start > 0)) else { return };
     let is_gone = change.files[path].new.is_none();
     let (label, location) = if is_gone || hunk.new.start == 0 {
         (
@@ -134,6 +138,15 @@ pub(super) fn name_the_cause(found: &mut Found, change: &Change<'_>) {
         (label, Location::in_text(path, &diff.new, span_of(&diff.new, first..hunk.new.end.clamp(first + 1, first + 3))))
     };
     found.finding.related.push(Related { label: label.to_owned(), location });
+}
+
+/// False for a hunk of blank lines, comments or white space. An `allow` comment counts as code.
+fn changes_code(diff: &Diff, hunk: &Hunk) -> bool {
+    let code = |text: &SourceText, lines: &std::ops::Range<u32>| -> String {
+        let lines = lines.clone().map(|line| text.line(line).split_whitespace().collect::<String>());
+        lines.filter(|line| !line.starts_with("//") || line.contains("uelint:")).collect()
+    };
+    code(&diff.old, &hunk.old) != code(&diff.new, &hunk.new)
 }
 
 fn places(finding: &Finding) -> impl Iterator<Item = &Location> {

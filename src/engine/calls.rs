@@ -306,3 +306,4 @@ pub(crate) const WHOLESALE_REGISTRATIONS: &[&str] = &[
     "TFieldRange",
 ];
 pub(crate) const MONTAGE_WORDS: &[&str] = &["UAnimMontage", "Montage_Play", "PlayAnimMontage"];
+pub(crate) const TAKE_DAMAGE: &str = "TakeDamage";

@@ -21,6 +21,7 @@ pub(crate) const ASYNC_ACTION: &str = "UBlueprintAsyncActionBase";
 pub(crate) const CHEAT_MANAGER: &str = "UCheatManager";
 pub(crate) const WORLD: &str = "UWorld";
 pub(crate) const FAST_ARRAY: &str = "FFastArraySerializer";
+pub(crate) const ATTRIBUTE_DATA: &str = "FGameplayAttributeData";
 pub(crate) const TAG: &str = "FGameplayTag";
 pub(crate) const SCRIPT_STRUCT: &str = "UScriptStruct";
 pub(crate) const HIT_RESULT: &str = "FHitResult";

@@ -7,6 +7,7 @@ pub(crate) const DEINITIALIZE: &str = "Deinitialize";
 pub(crate) const NATIVE_DESTRUCT: &str = "NativeDestruct";
 pub(crate) const PLAYER_STATE_NOTIFY: &str = "OnRep_PlayerState";
 pub(crate) const LIFETIME_PROPS: &str = "GetLifetimeReplicatedProps";
+pub(crate) const PRE_REPLICATION: &str = "PreReplication";
 pub(crate) const INIT_STATE_TEST: &str = "CanChangeInitState";
 pub(crate) const NOTIFY_PREFIX: &str = "OnRep_";
 pub(crate) const IMPLEMENTATION_SUFFIX: &str = "_Implementation";
@@ -175,8 +176,8 @@ pub(crate) const PARENT_CALLS: &[ParentCall] = &[
         is_vital: false,
         loses: "it stays marked as registered",
     },
-    ParentCall {
-        hook: "BeginDestroy",
+    ParentCall { hook: "Destroyed", parameters: 0, of: &[super::ACTOR], is_vital: false, loses: "it never ends play, and `OnDestroyed` does not fire" },
+    ParentCall { hook: "BeginDestroy",
         parameters: 0,
         of: &[super::OBJECT],
         is_vital: false,

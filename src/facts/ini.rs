@@ -97,7 +97,7 @@ impl IniEntry {
 
     /// `None` for a value that is no boolean.
     pub fn flag(&self) -> Option<bool> {
-        match self.value.split(';').next()?.trim().trim_matches('"').to_ascii_lowercase().as_str() {
+        match self.value.split([';', '#']).next()?.trim().trim_matches('"').to_ascii_lowercase().as_str() {
             "true" | "yes" | "on" | "1" => Some(true),
             "false" | "no" | "off" | "0" => Some(false),
             _ => None,

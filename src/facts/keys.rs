@@ -194,7 +194,7 @@ impl Definition {
         (returns.is_reference() || returns.is_raw_pointer())
             && self.body_span.range().len() < 1500
             && ((asserts() && (mentions(engine::WORLD_LOOKUPS) || mentions(engine::SUBSYSTEM_LOOKUPS)))
-                || (mentions(&[returns.class()]) && mentions(&["Get"])))
+                || (self.body_span.range().len() < 200 && mentions(&[returns.class()]) && mentions(&["Get"]) && !mentions(engine::PASS_THROUGH)))
     }
 }
 

@@ -5,18 +5,18 @@ use crate::config::Bus;
 use crate::engine;
 use crate::facts::Marker;
 use crate::source::name_hash;
-use crate::syntax::body::Kind;
+
 
 /// A pre-filter: for each accessor, a word that a caller's body must hold. That is its class where it is static,
 /// since half the project calls something named `Get`.
-pub(super) fn candidate_names(project: &Project<'_>, buses: &[Bus]) -> Vec<(u32, String)> {
+pub(super) fn candidate_names<'p>(project: &'p Project<'p>, buses: &[Bus]) -> Vec<(u32, String)> {
     let configured =
         project.config().teardown.asserting_accessors.iter().filter_map(|pattern| pattern.rsplit("::").next());
     let of_buses = buses.iter().filter(|bus| !bus.asserting_accessors.is_empty()).map(|bus| bus.class.as_str());
     let candidates = project
         .files_marked(Marker::AccessorCandidate)
         .flat_map(File::functions)
-        .filter(|function| function.definition.may_be_accessor());
+        .filter(|function| function.world_assertion(buses, 2).is_some());
     let inferred = candidates.map(|function| {
         if function.name() == "Get" && !function.owner().is_empty() { function.owner() } else { function.name() }
     });
@@ -34,16 +34,16 @@ impl<'p> Func<'p> {
         let is_candidate = |hash: u32| names.binary_search_by_key(&hash, |(hash, _)| *hash).is_ok();
         let may_call = self.definition.words.hashes().iter().any(|&hash| is_candidate(hash))
             || (is_candidate(name_hash(self.owner())) && self.mentions("Get"));
-        may_call.then(|| self.calls()).into_iter().flatten().filter(|call| call.is_accessor_call(2)).collect()
+        may_call.then(|| self.calls()).into_iter().flatten().filter(|call| call.may_be_accessor_call() && call.is_accessor_call(self.project().buses(), 2)).collect()
     }
 
     /// Whether it is itself an accessor, so that what it asserts is its callers' concern.
     pub fn is_accessor(self) -> bool {
-        self.world_assertion(2).is_some()
+        self.world_assertion(self.project().buses(), 2).is_some()
     }
 
     /// Where a getter asserts on a world or on a world's subsystem.
-    fn world_assertion(self, depth: u32) -> Option<Expr<'p>> {
+    fn world_assertion(self, buses: &[Bus], depth: u32) -> Option<Expr<'p>> {
         if !self.definition.may_be_accessor() {
             return None;
         }
@@ -55,12 +55,14 @@ impl<'p> Func<'p> {
             || !(is(engine::SUBSYSTEM)
                 || is(engine::WORLD)
                 || takes_context
-                || self.mentions_any(engine::SUBSYSTEM_LOOKUPS))
+                || (self.mentions_any(engine::SUBSYSTEM_LOOKUPS) && !gives.starts_with('F')))
         {
             return None;
         }
+        // A project may have subsystems of its own, under the same names.
+        let is_engine_call = |call: Expr<'p>| call.name() == "GetWorld" || (call.declared().is_none() && call.name() != self.name());
         let is_world_bound =
-            |value: Expr<'p>| value.is_call_to(engine::WORLD_LOOKUPS) || value.is_call_to(engine::SUBSYSTEM_LOOKUPS);
+            |value: Expr<'p>| (value.is_call_to(engine::WORLD_LOOKUPS) || value.is_call_to(engine::SUBSYSTEM_LOOKUPS)) && is_engine_call(value);
         let is_tested = |value: Expr<'p>| value.derives_from(&is_world_bound);
         self.calls().filter(|call| !call.is_conditional() || is_tested(*call)).find(|call| {
             let subject = call.argument(0);
@@ -68,10 +70,10 @@ impl<'p> Func<'p> {
             let is_assert_mode = call.is_named_any(engine::WORLD_LOOKUPS)
                 && call.arguments().any(|mode| mode.name() == engine::ASSERT_MODE);
             let fronts_another =
-                depth > 0 && call.ty().is_some_and(|ty| ty.class() == gives) && call.is_accessor_call(depth - 1);
+                depth > 0 && call.ty().is_some_and(|ty| ty.class() == gives) && call.is_accessor_call(buses, depth - 1);
             let is_guarded = call.guards().any(|guard| !guard.is_assert && is_tested(guard.condition));
             !is_guarded
-                && (call.is_named_any(&[engine::CHECKED_WORLD_LOOKUP, engine::CHECKED_SUBSYSTEM_LOOKUP])
+                && ((call.is_named_any(&[engine::CHECKED_WORLD_LOOKUP, engine::CHECKED_SUBSYSTEM_LOOKUP]) && is_engine_call(*call))
                     || is_assert_mode
                     || fronts_another
                     || (asserts && subject.is_some_and(is_tested)))
@@ -80,7 +82,7 @@ impl<'p> Func<'p> {
 }
 
 impl<'p> Expr<'p> {
-    fn is_accessor_call(self, depth: u32) -> bool {
+    fn is_accessor_call(self, buses: &[Bus], depth: u32) -> bool {
         let project = self.project();
         // A project that has mended its copy of a bus is taken at its word.
         let is_built_in = |bus: &Bus| {
@@ -92,20 +94,19 @@ impl<'p> Expr<'p> {
                         || body.mentions_any(&[engine::ASSERT_MODE, engine::CHECKED_WORLD_LOOKUP])
                 })
         };
-        project.overview().buses.iter().any(is_built_in)
+        buses.iter().any(is_built_in)
             || project.config().teardown.asserting_accessors.iter().any(|pattern| self.calls(pattern))
-            || self.assertion_within(depth).is_some()
+            || self.callee().is_some_and(|callee| callee.world_assertion(buses, depth).is_some())
     }
 
-    fn assertion_within(self, depth: u32) -> Option<Expr<'p>> {
+    fn may_be_accessor_call(self) -> bool {
         let names = &self.project().overview().accessor_names;
-        let is_candidate = self.name() == "Get" && matches!(self.kind(), Kind::Call(_))
-            || names.binary_search_by_key(&name_hash(self.name()), |(hash, _)| *hash).is_ok();
-        is_candidate.then(|| self.callee()?.world_assertion(depth)).flatten()
+        let is_listed = |name: &str| names.binary_search_by_key(&name_hash(name), |(hash, _)| *hash).is_ok();
+        self.name() == "Get" || is_listed(self.name()) || is_listed(self.qualifying_class())
     }
 
     /// For a call of an accessor that the project defines: the assertion in it.
     pub fn assertion(self) -> Option<Expr<'p>> {
-        self.assertion_within(2)
+        self.callee()?.world_assertion(self.project().buses(), 2)
     }
 }

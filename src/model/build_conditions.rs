@@ -22,17 +22,11 @@ impl Expr<'_> {
     }
 }
 
-impl File<'_> {
-    /// Whether `name` is a macro of the project's whose body may hold `word`.
-    pub fn macro_may_mention(self, name: &str, word: &str) -> bool {
-        let defines_it = |file: &File<'_>| file.declared().defines.iter().any(|define| define.name == name);
-        let mut definers = self.project.files_with(Key::Global(name)).filter(defines_it);
-        definers.any(|file| {
-            file.declared()
-                .defines
-                .iter()
-                .any(|define| define.name == name && (define.value.is_empty() || define.value.contains(word)))
-        })
+impl<'p> File<'p> {
+    /// The body of the nearest `#define` of that name; empty for a long one.
+    pub fn macro_text(self, name: &str) -> Option<&'p str> {
+        let defines = self.project.files_near(Key::Global(name), self.id).into_iter().flat_map(|file| &file.declared().defines);
+        defines.into_iter().find(|define| define.name == name).map(|define| define.value.as_str())
     }
 
     /// Whether `span` is inside any `#if` other than an include guard.

@@ -149,10 +149,8 @@ impl<'p> Expr<'p> {
 impl<'p> Project<'p> {
     fn uses_named(&'p self, name: &str) -> UsesByOwner {
         let mut uses = UsesByOwner::default();
-        for function in self.functions_mentioning(name) {
-            for site in
-                function.nodes().filter(|node| node.name() == name && (node.is_call() || node.is_function_pointer()))
-            {
+        for function in self.functions_mentioning(name).filter(|function| !function.chains_to(name)) {
+            for site in function.references_to(name) {
                 let is_removal = || {
                     site.ancestors()
                         .nth(1)
@@ -191,7 +189,20 @@ impl<'p> Func<'p> {
             let site = Expr::from_id(project, *id);
             (!site.is_call() || site.qualifier().is_empty()) && self.is_in(class)
         });
-        direct.chain(dispatched).map(|(id, _)| *id).collect()
+        let heirs = self.class().filter(|_| self.is_virtual()).into_iter().flat_map(|class| class.descendants().into_iter().chain([class]));
+        let overrides = heirs.filter_map(|heir| heir.function(self.name())).filter(|heir| heir.chains_to(name));
+        let chained = overrides.flat_map(|heir| heir.references_to(name)).filter(|site| site.callee() == Some(self));
+        direct.chain(dispatched).map(|(id, _)| *id).chain(chained.map(Expr::stored)).collect()
+    }
+
+    /// Whether it is an override that mentions `name` to call its parent. Every `BeginPlay` is one, so these are found
+    /// through the class tree, not parsed for every function of that name.
+    fn chains_to(self, name: &str) -> bool {
+        self.signature().name == name && self.mentions("Super")
+    }
+
+    fn references_to(self, name: &str) -> impl Iterator<Item = Expr<'p>> {
+        self.nodes().filter(move |node| node.name() == name && (node.is_call() || node.is_function_pointer()))
     }
 
     /// Walks up through the uses that `follow` accepts, and gives the shortest path from each function met, itself first.

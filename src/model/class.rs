@@ -182,6 +182,10 @@ impl<'p> Class<'p> {
         self.with_ancestors().flat_map(Self::own_methods).filter(move |method| method.signature.name == name)
     }
 
+    pub(super) fn reflected_method(self, name: &str) -> Option<Method<'p>> {
+        self.with_ancestors().flat_map(Self::own_methods).find(|method| method.signature.ufunction.is_some() && method.signature.name == name)
+    }
+
     /// The bodies of its own methods, wherever they are defined.
     pub fn functions(self) -> Vec<Func<'p>> {
         let files = self.file.project.files_with(Key::Members(self.name()));

@@ -122,15 +122,19 @@ impl<'p> Func<'p> {
     }
 
     pub fn has_specifier(self, name: &str) -> bool {
-        self.class()
-            .is_some_and(|class| class.methods_named(self.name()).any(|method| method.signature.has_specifier(name)))
+        self.reflected().is_some_and(|method| method.signature.has_specifier(name))
+    }
+
+    /// The `UFUNCTION` that it implements or overrides.
+    fn reflected(self) -> Option<Method<'p>> {
+        self.class()?.reflected_method(self.name())
     }
 
     pub fn rpc_kind(self) -> Option<RpcKind> {
         self.signature()
             .name
             .ends_with(engine::IMPLEMENTATION_SUFFIX)
-            .then(|| self.class()?.methods_named(self.name()).find_map(Method::rpc_kind))
+            .then(|| self.reflected()?.rpc_kind())
             .flatten()
     }
 
@@ -154,7 +158,7 @@ impl<'p> Func<'p> {
 
     pub fn is_teardown(self) -> bool {
         let is_hook =
-            !self.owner().is_empty() && (engine::TEARDOWN_HOOKS.contains(&self.name()) || self.name().starts_with('~'));
+            !self.owner().is_empty() && ((engine::TEARDOWN_HOOKS.contains(&self.name()) && self.parameters().iter().all(|parameter| !parameter.ty.is_pointer())) || self.name().starts_with('~'));
         is_hook || self.project().config().teardown.functions.iter().any(|pattern| self.is_named(pattern))
     }
 

@@ -102,6 +102,9 @@ impl<'p> Expr<'p> {
 
 impl<'p> Func<'p> {
     pub fn gate(self) -> Option<Gate<'p>> {
+        if !self.serves_a_player() {
+            return None;
+        }
         let is_named_so = GATE_WORDS.iter().any(|word| self.name().contains(word));
         let may_announce = || {
             self.mentions_any(engine::DELEGATE_FIRERS)
@@ -120,7 +123,6 @@ impl<'p> Func<'p> {
                 || has_contract()
                 || may_announce()
                 || (may_wait() && self.mentions_any(engine::TIMER_CALLS)))
-            || !self.serves_a_player()
             || self.seat().is_some()
             || engine::init_hook_named(self.name()).is_some()
         {

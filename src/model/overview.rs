@@ -41,6 +41,10 @@ impl<'p> Project<'p> {
         self.overview.get().expect("the overview is adopted before any query")
     }
 
+    pub fn buses(&self) -> &[Bus] {
+        &self.overview().buses
+    }
+
     /// It has an RPC, a replicated property, a rep-notify or an authority test.
     pub fn is_networked(&self) -> bool {
         self.overview().is_networked

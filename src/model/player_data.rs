@@ -150,7 +150,7 @@ impl<'p> Class<'p> {
     /// It names an AI controller, and no player steers it.
     pub fn is_ai_pawn(self) -> bool {
         let is_named_so =
-            ["Enemy", "Monster", "Minion", "NPC", "Bot", "AI"].iter().any(|word| self.name().contains(word));
+            ["Enemy", "Monster", "Minion", "NPC", "Bot", "AI"].iter().any(|word| self.name().split(word).skip(1).any(|rest| !rest.starts_with(char::is_lowercase)));
         (is_named_so
             || self
                 .with_ancestors()

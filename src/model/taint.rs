@@ -86,11 +86,18 @@ impl<'p> ClientValue<'p> {
                     store.is_before(part) && store.descendants().any(|it| it.is_call_to(engine::BOUNDING_CALLS))
                 })
         };
-        let is_looked_at = |test: Expr<'p>| {
-            let is_sent = |part: Expr<'p>| part.parameter_index() == Some(self.parameter);
-            test.derives_from(&|part| part.local().is_some() && is_examined(part) && part.derives_from(&is_sent))
-        };
-        value.carries(&is_source) && !value.guards().any(|guard| is_looked_at(guard.condition))
+        value.carries(&is_source) && !value.guards().any(|guard| self.is_examined_by(guard.condition))
+    }
+
+    /// Whether some branch of its function depends on a check of it.
+    pub fn is_examined(&self) -> bool {
+        let mut conditions = self.function.nodes().filter(|node| *node.kind() == Kind::If).filter_map(|branch| branch.child(0));
+        conditions.any(|condition| self.is_examined_by(condition))
+    }
+
+    fn is_examined_by(&self, condition: Expr<'p>) -> bool {
+        let is_sent = |part: Expr<'p>| part.parameter_index() == Some(self.parameter);
+        condition.derives_from(&|part| part.local().is_some() && is_examined(part) && part.derives_from(&is_sent))
     }
 
     /// Itself, then the parameters of the helpers that it is handed to unchecked.

@@ -89,7 +89,7 @@ fn run_time_channels(channels: &Channels) -> Statement {
 }
 
 fn unread(outcome: &Outcome) -> [Statement; 2] {
-    let assets = outcome.unread_assets.iter();
+    let assets = outcome.unread_assets.iter().map(|(reason, count)| (reason.label(), count));
     [
         open(
             "What is in the assets that were not read?",

@@ -54,8 +54,9 @@ impl Patch {
         self
     }
 
-    pub fn create(mut self, path: &str, content: String) -> Self {
-        let edits = vec![Edit { span: Span::default(), text: content.into_bytes() }];
+    /// `opening` is an edit of its own, so that patches which create the same file share it.
+    pub fn create(mut self, path: &str, opening: &str, lines: &str) -> Self {
+        let edits = [opening, lines].map(|text| Edit { span: Span::default(), text: format!("{text}\n").into_bytes() }).into();
         self.files.insert(path.to_owned(), FilePatch { path: path.to_owned(), before: None, edits });
         self
     }
@@ -147,22 +148,36 @@ impl Patch {
         })
     }
 
-    pub fn append(self, file: File<'_>, lines: &str) -> Self {
-        self.edit(file.at(Span::default()), |text, _| {
-            let gap = if text.bytes().is_empty() {
-                ""
-            } else if text.bytes().ends_with(b"\n") {
-                "\n"
-            } else {
-                "\n\n"
-            };
-            (Span::empty_at(text.bytes().len() as u32), format!("{gap}{lines}\n"))
-        })
+    /// Like [`Self::create`], at the end of a file.
+    pub fn append(self, file: File<'_>, opening: &str, lines: &str) -> Self {
+        let end = |text: &SourceText| Span::empty_at(text.bytes().len() as u32);
+        let gap = |text: &SourceText| match text.bytes().last() {
+            None => "",
+            Some(b'\n') => "\n",
+            Some(_) => "\n\n",
+        };
+        let patch = self.edit(file.at(Span::default()), |text, _| (end(text), format!("{}{opening}\n", gap(text))));
+        patch.edit(file.at(Span::default()), |text, _| (end(text), format!("{lines}\n")))
     }
 
     /// Makes `lines` the first statements of a function.
     pub fn at_start(self, function: Func<'_>, lines: &str) -> Self {
-        self.in_body(function, lines, true)
+        let (file, body) = (function.file, function.root().span());
+        let is_on_one_line = file.text().is_some_and(|text| text.line_of(body.start) == text.line_of(body.end));
+        if !is_on_one_line {
+            return self.in_body(function, lines, true);
+        }
+        let (first, last) = function.root().children().fold((body.end - 1, body.end - 1), |(first, _), next| (first.min(next.span().start), next.span().end));
+        let opened = self.edit(file.at(Span { start: body.start + 1, end: first }), |text, gap| {
+            let (outer, mut inner) = (indentation(text, body.start), indentation(text, body.start));
+            inner += &indent_unit(text, &outer);
+            let rest = if first == last { outer } else { format!("\n{inner}") };
+            (gap, format!("{}\n{}{rest}", text.slice(gap).trim_end(), indented(text, lines, &inner)))
+        });
+        if first == last {
+            return opened;
+        }
+        opened.edit(file.at(Span { start: last, end: body.end - 1 }), |text, gap| (gap, format!("{}\n{}", text.slice(gap).trim_end(), indentation(text, body.start))))
     }
 
     /// Makes `lines` the last statements of a function.
@@ -191,7 +206,7 @@ impl Patch {
             let own = statement
                 .map(|statement| indentation(text, statement.span().start))
                 .filter(|own| own.len() > indentation(text, close).len());
-            let block = indented(text, lines, &own.unwrap_or_else(|| indentation(text, close) + &indent_unit(text)));
+            let block = indented(text, lines, &own.unwrap_or_else(|| indentation(text, close) + &indent_unit(text, &indentation(text, close))));
             let is_crowded = is_first && statement.is_some() && !is_blank(text, text.line_span(text.line_of(edge) + 1));
             (
                 Span::empty_at(if is_first { line.end + 1 } else { line.start }),
@@ -270,17 +285,16 @@ fn indentation(text: &SourceText, offset: u32) -> String {
     text.line(text.line_of(offset)).chars().take_while(|letter| matches!(letter, ' ' | '\t')).collect()
 }
 
-/// The indentation of the file's first indented statement.
-fn indent_unit(text: &SourceText) -> String {
-    let statements = (1..=text.line_count()).filter(|&line| text.line(line).ends_with(';'));
-    statements
-        .map(|line| indentation(text, text.line_span(line).start))
-        .find(|unit| !unit.is_empty())
-        .unwrap_or_else(|| "\t".to_owned())
+/// One level of indentation, in the style of `beside` or else of the file's first indented statement.
+fn indent_unit(text: &SourceText, beside: &str) -> String {
+    let statements = || (1..=text.line_count()).filter(|&line| text.line(line).ends_with(';')).map(|line| indentation(text, text.line_span(line).start));
+    let style = beside.chars().next().or_else(|| statements().find_map(|indent| indent.chars().next()));
+    let spaces = statements().filter(|indent| style == Some(' ') && indent.len() >= 2 && !indent.contains('\t')).min();
+    spaces.unwrap_or_else(|| "\t".to_owned())
 }
 
 fn indented(text: &SourceText, lines: &str, indent: &str) -> String {
-    let unit = indent_unit(text);
+    let unit = indent_unit(text, indent);
     lines
         .split('\n')
         .map(|line| if line.is_empty() { "\n".to_owned() } else { format!("{indent}{}\n", line.replace('\t', &unit)) })

@@ -13,7 +13,7 @@ use std::fs::Metadata;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub(crate) use change::{Change, Hunk};
+pub(crate) use change::{Change, Diff, Hunk};
 pub(crate) use git_command::{git, git_command, git_text};
 use serde::{Deserialize, Serialize};
 pub(crate) use sides::Sides;

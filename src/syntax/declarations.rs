@@ -106,11 +106,11 @@ pub(crate) struct Allow {
 impl Allow {
     /// Reads a comment, with its leading punctuation. `covers` is left for the caller.
     pub fn parse(comment: &[u8], span: Span) -> Option<Self> {
-        let start = comment.iter().position(|byte| !b"/*;#! \t".contains(byte))?;
-        let rest = comment[start..].strip_prefix(b"uelint:")?.trim_ascii_start().strip_prefix(b"allow")?;
-        let rest = String::from_utf8_lossy(rest);
+        let start = comment.iter().position(|byte| byte.is_ascii() && !b"/*;#! \t".contains(byte))?;
+        let rest = String::from_utf8_lossy(comment[start..].strip_prefix(b"uelint:")?);
+        let rest = rest.trim_start().strip_prefix("allow")?;
         let (names, reason) =
-            rest.trim_start().strip_prefix('(').and_then(|rest| rest.split_once(')')).unwrap_or(("", &rest));
+            rest.trim_start().strip_prefix('(').and_then(|rest| rest.split_once(')')).unwrap_or(("", rest));
         let rules = names.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect();
         Some(Self {
             rules,

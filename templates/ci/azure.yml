@@ -32,7 +32,7 @@ jobs:
       - bash: |
           set -eu
           cd "$PIPELINE_WORKSPACE"
-          cargo install --locked --git "$UELINT_FROM" --rev "$UELINT_REV" --root uelint --bin uelint
+          cargo install --locked --git "$UELINT_FROM" --rev "$UELINT_REV" --root uelint --bin uelint uelint
         displayName: Install uelint
         env:
           CARGO_NET_GIT_FETCH_WITH_CLI: 'true'

@@ -41,7 +41,7 @@ jobs:
         run: |
           cd "$RUNNER_TEMP"
           if [ ! -x uelint/bin/uelint ]; then
-            cargo install --locked --git "$UELINT_FROM" --rev "$UELINT_REV" --root uelint --bin uelint
+            cargo install --locked --git "$UELINT_FROM" --rev "$UELINT_REV" --root uelint --bin uelint uelint
           fi
           echo "$RUNNER_TEMP/uelint/bin" >> "$GITHUB_PATH"
 

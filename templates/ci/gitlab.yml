@@ -32,7 +32,7 @@ uelint:
     # Built outside the checkout and without the token. Cargo skips the build if the cache holds this revision.
     - |
       (cd / && unset UELINT_GITLAB_TOKEN &&
-        cargo install --locked --git "$UELINT_FROM" --rev "$UELINT_REV" --root "$CI_PROJECT_DIR/.uelint-ci" --bin uelint)
+        cargo install --locked --git "$UELINT_FROM" --rev "$UELINT_REV" --root "$CI_PROJECT_DIR/.uelint-ci" --bin uelint uelint)
     - .uelint-ci/bin/uelint review gitlab --code-quality gl-code-quality-report.json
 
 # GitLab shows what a report adds to the target branch's. The one above holds only what is new.

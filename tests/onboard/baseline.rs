@@ -39,6 +39,7 @@ fn one_more_copy_is_new_and_is_reported_in_its_own_file() {
     sandbox.write("Source/Game/Copy.cpp", sandbox.read("Source/Game/Old.cpp"));
     let paths: Vec<_> = sandbox.findings(&["--all"]).iter().map(|found| found["location"]["path"].clone()).collect();
     assert_eq!(paths, ["Source/Game/Copy.cpp"]);
+    assert_eq!(sandbox.codes(&["--all", "Source/Game/Copy.cpp"]), ["MB-09"]);
 }
 
 #[test]

@@ -3,12 +3,21 @@
 use crate::config::{Bus, BusMethod};
 use crate::model::{Expr, Func};
 use crate::survey::Role;
+use crate::syntax::body::Kind;
 
 #[derive(Clone, Copy)]
 pub(crate) struct BusCall<'p> {
     pub bus: &'p Bus,
     pub method: &'p BusMethod,
     pub role: Role,
+}
+
+impl<'p> BusCall<'p> {
+    /// A keyed bus has fronts that take the key at different positions.
+    pub fn channel_of(self, call: Expr<'p>) -> Option<Expr<'p>> {
+        let keyed = self.bus.key_macro.as_ref().and_then(|key| call.arguments().find(|argument| argument.source().name() == key));
+        keyed.or_else(|| call.argument(self.method.channel_arg))
+    }
 }
 
 impl Bus {
@@ -37,11 +46,11 @@ impl Bus {
 
 impl<'p> Expr<'p> {
     pub fn bus_call(self) -> Option<BusCall<'p>> {
-        let buses = self.project().overview().buses.iter().filter(|_| self.is_call());
+        let buses = self.project().buses().iter().filter(|_| self.is_call());
         let mut named = buses
             .flat_map(|bus| bus.methods().map(move |(role, method)| BusCall { bus, method, role }))
             .filter(|call| call.method.name == self.name());
-        named.find(|call| match (&call.bus.key_macro, self.argument(call.method.channel_arg)) {
+        named.find(|call| match (&call.bus.key_macro, call.channel_of(self)) {
             (_, None) => false,
             (Some(key), Some(channel)) => channel.source().name() == key || self.is_made_on(call.bus),
             (None, Some(_)) => self.is_made_on(call.bus),
@@ -51,8 +60,7 @@ impl<'p> Expr<'p> {
     /// The bus from which it removes a listener.
     pub fn unlistens(self) -> Option<&'p Bus> {
         self.project()
-            .overview()
-            .buses
+            .buses()
             .iter()
             .find(|bus| self.is_call() && bus.unlisten.iter().any(|name| name == self.name()) && self.is_made_on(bus))
     }
@@ -60,7 +68,7 @@ impl<'p> Expr<'p> {
     /// It has the name and shape of a bus call, on an object whose class we cannot tell.
     pub(super) fn possible_bus_role(self) -> Option<Role> {
         let mut methods =
-            self.project().overview().buses.iter().filter(|bus| bus.key_macro.is_none()).flat_map(Bus::methods);
+            self.project().buses().iter().filter(|bus| bus.key_macro.is_none()).flat_map(Bus::methods);
         let (role, _) = methods.find(|(_, method)| self.is_call() && method.name == self.name())?;
         self.target_class().is_none().then_some(role)
     }
@@ -72,7 +80,8 @@ impl<'p> Expr<'p> {
         let is_unseen_copy = || {
             let is_named_so = class.contains("Message")
                 && ["Subsystem", "Router", "Bus"].iter().any(|ending| class.ends_with(ending));
-            is_named_so && bus.handle_unlisten.is_some() && project.class_near(&class, file).is_none()
+            let takes_text = self.argument(0).is_some_and(|first| matches!(first.source().kind(), Kind::Text(_)) || first.ty().is_some_and(|ty| ["FString", "FText", "FName"].contains(&ty.head())));
+            is_named_so && !takes_text && bus.handle_unlisten.is_some() && project.class_near(&class, file).is_none()
         };
         bus.class_names().any(|name| project.is_kind_of(&class, name, file)) || is_unseen_copy()
     }

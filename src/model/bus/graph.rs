@@ -42,7 +42,7 @@ pub(crate) struct Relay<'g, 'p> {
 
 impl<'p> Graph<'p> {
     pub fn of(project: &'p Project<'p>) -> Self {
-        let buses = &project.overview().buses;
+        let buses = project.buses();
         let mut names: Vec<&str> =
             buses.iter().flat_map(Bus::methods).map(|(_, method)| method.name.as_str()).collect();
         names.sort_unstable();
@@ -180,7 +180,7 @@ impl<'p> Graph<'p> {
                 && self.project.assets_mentioning(endpoint.bus.class.get(1..).unwrap_or_default()).next().is_some()
         };
         if let Some(peer) = self.run_time_peers(endpoint).next() {
-            Some(format!("`{}` chooses its channel at run time", peer.symbol()))
+            Some(format!("a channel chosen at run time, as in `{}`, could be this one", peer.symbol()))
         } else if self.project.has_blind_spots() {
             Some("some files could not be read".to_owned())
         } else if is_in_assets() {
@@ -243,7 +243,7 @@ impl<'p> Graph<'p> {
                 }
             }
         }
-        relays.retain(|relay| relay.publisher.channel.is_some());
+        relays.retain(|relay| relay.publisher.channel.is_some() || relay.is_echo());
         relays
     }
 }
@@ -278,6 +278,19 @@ impl<'p> Endpoint<'p> {
             }
             _ => Some(false),
         }
+    }
+}
+
+impl Relay<'_, '_> {
+    /// Whether the handler broadcasts on the channel that it was handed.
+    pub fn is_echo(&self) -> bool {
+        let channel = self.publisher.call.and_then(|call| call.bus_call()?.channel_of(call)).map(Expr::source);
+        let handler = self.listener.handler().filter(|handler| handler.payload.is_some_and(|payload| payload > 0));
+        channel.zip(handler).is_some_and(|(channel, handler)| channel.function == handler.function() && channel.local_id() == handler.payload.map(|payload| payload - 1))
+    }
+
+    pub fn channel_sent(&self) -> &str {
+        if self.is_echo() { self.listener } else { self.publisher }.channel_name()
     }
 }
 

@@ -2,7 +2,6 @@
 
 use super::Tag;
 use crate::engine;
-use crate::facts::Key;
 use crate::model::{Expr, Func, Member};
 use crate::syntax::body::Kind;
 
@@ -184,7 +183,7 @@ impl<'p> Expr<'p> {
     pub fn makes_tag(self) -> bool {
         self.is_call_to(engine::TAG_MAKERS)
             || (self.is_call()
-                && self.project().overview().buses.iter().any(|bus| bus.key_macro.as_deref() == Some(self.name())))
+                && self.project().buses().iter().any(|bus| bus.key_macro.as_deref() == Some(self.name())))
     }
 
     /// The definition of the native tag that it names.
@@ -207,10 +206,7 @@ impl<'p> Expr<'p> {
 
     /// The string behind `#define NAME TEXT("…")`.
     fn defined_text(self) -> Option<String> {
-        let files = self.project().files_near(Key::Global(self.name()), self.function.file.id);
-        let define =
-            files.into_iter().flat_map(|file| &file.declared().defines).find(|define| define.name == self.name())?;
-        match define.value.split('"').collect::<Vec<_>>()[..] {
+        match self.function.file.macro_text(self.name())?.split('"').collect::<Vec<_>>()[..] {
             [_, text, _] => Some(text.to_owned()),
             _ => None,
         }

@@ -42,8 +42,7 @@ pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) 
                     .in_code(
                         call,
                         format!(
-                            "`{}` grants this and never takes it back, so it stays after `{}` is gone",
-                            call.function.name(),
+                            "`{}` calls `{grant}` and nothing takes that back, so a lasting grant stays after `{}` is gone", call.function.name(),
                             class.name()
                         ),
                     )

@@ -1,13 +1,16 @@
 use super::guard_patch::guard;
 use crate::engine;
+use crate::finding::Level;
 use crate::model::{CallPath, Func, Seat, Write};
 use crate::rules::Reporter;
 
 pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>) {
     let Some((write, path)) = unguarded_change(function) else { return };
+    let cleans_up = function.origins().iter().any(|origin| origin.seat == Seat::Teardown);
     report
-        .at(function, function.symbol(), format!("`BlueprintAuthorityOnly` does not stop C++ callers: on a client `{}` changes replicated `{}` locally, and the server never hears of it", function.name(), write.member.name()))
-        .help("return early without authority")
+        .at(function, function.symbol(), format!("`BlueprintAuthorityOnly` only stops Blueprints: if C++ calls `{}` on a client, it changes that client's copy of replicated `{}` alone", function.name(), write.member.name()))
+        .level_if(cleans_up, Level::Note)
+        .help(if cleans_up { "clients call it during teardown, so give that path a helper of its own before you guard it" } else { "return early without authority" })
         .path(&path)
         .related(write.site, "changed here")
         .patch(guard(function));

@@ -1,9 +1,12 @@
 use crate::engine;
 use crate::finding::Level;
 use crate::model::{Expr, Func};
+use crate::rules::names::has_word;
 use crate::rules::{Patch, Reporter};
 use crate::survey::RpcKind;
 use crate::syntax::body::Kind;
+
+const HELP: &str = "put the body inside `#if !UE_BUILD_SHIPPING`; the declaration must stay outside, or the header tool rejects it";
 
 pub(in crate::rules) fn check<'p>(rpc: Func<'p>, report: &mut Reporter<'p>) {
     if rpc.rpc_kind() != Some(RpcKind::Server) {
@@ -16,21 +19,25 @@ pub(in crate::rules) fn check<'p>(rpc: Func<'p>, report: &mut Reporter<'p>) {
         })
         .collect();
     cheats.sort_by_key(|calls| calls.iter().any(|call| call.is_in_shipping() != Some(true)));
+    if cheats.is_empty() && has_word(rpc.name(), &["Cheat"]) {
+        return named_cheat(rpc, report);
+    }
     let Some(calls) = cheats.first() else { return };
     let what = if calls.last().is_some_and(|call| call.is_named_any(engine::CONSOLE_CALLS)) {
         "a console command"
     } else {
         "a cheat"
     };
-    // Shipping builds create no cheat manager, and an authorised command is a feature.
-    let is_gated = calls.iter().any(|call| call.guards().any(|guard| guard.condition.derives_from(&is_permission)));
+    // A command that is authorised is a feature.
+    let is_validated = rpc.validator().is_some_and(|validator| validator.nodes().any(|part| is_permission(part) || part.name().starts_with("UE_BUILD_") || (*part.kind() == Kind::Return && part.is_in_shipping() != Some(true))));
+    let is_gated = is_validated || calls.iter().any(|call| call.guards().any(|guard| guard.condition.derives_from(&is_permission)));
     let ships = calls.iter().all(|call| call.is_in_shipping() == Some(true));
     if ships && !is_gated {
         report
             .in_code(calls[0], format!("any client can make the server run {what} through `{}`, in Shipping too", rpc.name()))
-            .help("put the body inside `#if !UE_BUILD_SHIPPING`; the declaration must stay outside, or the header tool rejects it")
+            .help(HELP)
             .calls(calls)
-            .patch(Patch::needs_review().wrap_body(rpc, "#if !UE_BUILD_SHIPPING", "#endif"));
+            .patch(wrap(rpc));
     } else {
         let safeguard = if ships { "behind a run-time test" } else { "in builds that keep this code" };
         report
@@ -41,12 +48,28 @@ pub(in crate::rules) fn check<'p>(rpc: Func<'p>, report: &mut Reporter<'p>) {
     }
 }
 
+/// Only its name says that it is one, which is not enough to block a commit.
+fn named_cheat<'p>(rpc: Func<'p>, report: &mut Reporter<'p>) {
+    let is_open = |work: &Expr<'p>| work.is_discarded() && !work.is_log() && work.is_in_shipping() == Some(true) && !work.guards().any(|guard| guard.condition.derives_from(&is_permission));
+    if let Some(work) = rpc.nodes().find(is_open).filter(|_| !has_word(rpc.name(), &["Anti", "Report", "Detected"])) {
+        report
+            .in_code(work, format!("`{}` is named as a cheat, and any client can call it in Shipping too", rpc.name()))
+            .level(Level::Warning)
+            .help(HELP)
+            .patch(wrap(rpc));
+    }
+}
+
+fn wrap(rpc: Func<'_>) -> Patch {
+    Patch::needs_review().wrap_body(rpc, "#if !UE_BUILD_SHIPPING", "#endif")
+}
+
 fn is_cheat(call: Expr<'_>) -> bool {
     let is_fixed = |command: Expr<'_>| matches!(command.source().kind(), Kind::Text(_));
     let is_console = call.is_named_any(engine::CONSOLE_CALLS)
         && call.declared().is_none()
         && !call.arguments().any(is_fixed)
-        && call.arguments().any(|argument| argument.derives_from(&|part| part.parameter_index().is_some()));
+        && call.arguments().any(|argument| argument.derives_from(&|part| part.parameter_index().is_some() && part.ty().is_some_and(|ty| ["FString", "FName", "FText", "TCHAR"].iter().any(|text| ty.mentions(text)))));
     let is_on_manager = || {
         call.receiver().is_some_and(|receiver| engine::CHEAT_CLASSES.iter().any(|class| receiver.is_instance_of(class)))
             && call.is_discarded()
@@ -57,8 +80,8 @@ fn is_cheat(call: Expr<'_>) -> bool {
 fn is_permission(part: Expr<'_>) -> bool {
     part.local().is_none()
         && part.name() != "CheatManager"
-        && crate::rules::names::has_word(
+        && has_word(
             part.name(),
-            &["Admin", "Allow", "Allowed", "Authorized", "Permission", "Whitelist", "Developer", "Editor"],
+            &["Admin", "Enabled", "Cheats", "Debug", "Dev", "Allow", "Allowed", "Authorized", "Permission", "Whitelist", "Developer", "Editor"],
         )
 }

@@ -15,13 +15,13 @@ const CLAIMS: &[&str] = &[
     "Trusted",
     "Sane",
     "Authenticated",
-    "Checked",
+    "Checked", "Confirmed", "Approved",
     "Passed",
     "Passes",
 ];
 /// These make it a switch that asks for a check, not the result of one.
 const REQUESTS: &[&str] = &[
-    "Should", "Only", "Require", "Requires", "Skip", "Need", "Needs", "Use", "Enable", "Ignore", "Must", "Log",
+    "Should", "Draw", "Debug", "Show", "Print", "Only", "Require", "Requires", "Skip", "Need", "Needs", "Use", "Enable", "Ignore", "Must", "Log",
     "Force", "Allow",
 ];
 
@@ -59,7 +59,9 @@ fn is_constant_claim(node: Expr<'_>) -> bool {
                 .mentions_of_local()
                 .any(|mention| !gates_a_branch(mention) && !mention.ancestors().any(Expr::is_log))
     };
-    is_literal_flag && claims_a_check(node.name()) && !may_change()
+    // The other branch of an `#if` may compute it.
+    let has_twin = || node.function.nodes().any(|other| other != node && matches!(other.kind(), Kind::Declare(_)) && other.name() == node.name() && node.function.file.is_conditionally_compiled(other.span()));
+    is_literal_flag && !has_twin() && claims_a_check(node.name()) && !may_change()
 }
 
 fn gates_a_branch(mention: Expr<'_>) -> bool {

@@ -1,5 +1,7 @@
 use crate::engine::VALIDATE_SUFFIX;
+use crate::finding::Level;
 use crate::model::Func;
+use crate::model::taint::ClientValue;
 use crate::rules::Reporter;
 
 pub(in crate::rules) fn check<'p>(validator: Func<'p>, report: &mut Reporter<'p>) {
@@ -11,6 +13,15 @@ pub(in crate::rules) fn check<'p>(validator: Func<'p>, report: &mut Reporter<'p>
     if is_server_rpc && takes_input && validator.always_accepts() {
         report
             .at(validator, format!("{}::{rpc}", validator.owner()), format!("`{}` accepts every input, so `{rpc}` only looks validated", validator.name()))
+            .level_if(validator.class().and_then(|class| class.function(rpc)).is_some_and(looks_after_itself), Level::Note)
             .help("reject what no honest client sends, or drop `WithValidation`; returning false disconnects the client, so gameplay checks belong in the implementation");
     }
+}
+
+/// It checks an argument, itself or in the function that it hands it to, or Shipping compiles all of it out.
+fn looks_after_itself(implementation: Func<'_>) -> bool {
+    let is_checked = |value: &ClientValue<'_>| value.path.steps.len() <= 1 && value.is_examined();
+    let mut calls = implementation.calls().peekable();
+    implementation.client_values().into_iter().flat_map(ClientValue::with_helpers).any(|value| is_checked(&value))
+        || (calls.peek().is_some() && calls.all(|call| call.is_in_shipping() == Some(false)))
 }

@@ -24,8 +24,7 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
             .in_code(
                 exit,
                 format!(
-                    "`{}` can allow when it could not tell: whoever can bring that state about passes the check",
-                    function.name()
+                    "`{}` can return true on the branch for an invalid, unknown or missing value, so the check fails open", function.name()
                 ),
             )
             .help("deny on this branch, and handle the case that should pass by name")

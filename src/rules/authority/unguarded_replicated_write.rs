@@ -2,7 +2,7 @@ use super::blueprint_authority_only::unguarded_change;
 use super::guard_patch::guard;
 use crate::engine;
 use crate::finding::Level;
-use crate::model::{Func, Origin, Seat, Write};
+use crate::model::{Expr, Func, Origin, Seat, Write};
 use crate::rules::Reporter;
 use crate::rules::report::listed;
 use crate::survey::RpcKind;
@@ -20,6 +20,7 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
     let by_design = from(&[Seat::Notify, Seat::Multicast])
         .or_else(|| origins.iter().find(|origin| is_told_by_server(origin) || is_predicted(origin)));
     let on_clients = from(&[Seat::Everywhere, Seat::Player, Seat::RemoteClient]);
+    let by_design = by_design.or(on_clients.filter(|origin| writes.iter().all(|write| is_deliberate(*write, origin))));
     let is_exposed = function.is_public() || function.is_virtual() || function.is_open_to_blueprints();
     if on_clients.is_none() && !is_exposed
         || origins.iter().all(|origin| matches!(origin.seat, Seat::Construction | Seat::Teardown))
@@ -42,12 +43,12 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
         (_, Some(origin)) => (
             Level::Warning,
             format!(
-                "`{name}` runs on clients too{}, and writes replicated {members} there: the server never hears of it",
+                "`{name}` runs on clients too{}, and writes replicated {members} there: their copy drifts from the server's",
                 via(origin)
             ),
             Some(origin),
         ),
-        _ if origins.iter().any(|origin| !origin.path.steps.is_empty()) => (
+        _ if origins.iter().any(|origin| !origin.path.steps.is_empty()) || first.member.is_predicted() => (
             Level::Note,
             format!(
                 "`{name}` writes replicated {members} with no authority test; no caller is known to run on a client, and nothing stops one"
@@ -70,7 +71,7 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
     match by_design {
         Some(_) => finding.help("do not guard it if clients rely on it; say so with an `allow` comment"),
         None => {
-            finding.help("write it only with authority, and let replication bring it to clients").patch(guard(function))
+            finding.help("write it only with authority, and let replication bring it to clients").patch(guard(function).filter(|_| !is_called_by_blueprints(function)))
         }
     };
 }
@@ -97,4 +98,20 @@ fn is_exempt(function: Func<'_>) -> bool {
         || has_own_rules
         || !matches!(function.seat(), None | Some(Seat::Everywhere | Seat::Player))
         || function.sends_to_server()
+}
+
+/// Whether a write on clients looks meant: the same set-up on every machine, a prediction, or code that tells the
+/// machines apart right beside it.
+fn is_deliberate<'p>(write: Write<'p>, origin: &Origin<'p>) -> bool {
+    let start = origin.path.start;
+    let is_start_up = origin.seat == Seat::Everywhere && start.seat() == Some(Seat::Everywhere) && !start.is_tick() && origin.path.steps.iter().all(|step| step.is_call());
+    let is_random = write.values().any(|value| value.derives_from(&|part| part.name().contains("Rand")));
+    let gives_same_result = (write.replaces() || write.site.is_call_to(engine::CLEARERS) || write.site.is_conditional()) && !is_random;
+    let tells_machines_apart = |site: Expr<'p>| site.function.nodes().any(|other| other.is_discarded() && !other.is_log() && (other.is_server_guarded() || other.is_local_guarded()));
+    (is_start_up && gives_same_result) || write.member.is_predicted() || origin.path.ending_in(write.site).filter(|site| site.is_call() || *site == write.site).any(tells_machines_apart)
+}
+
+/// A graph may run it on clients on purpose, and we cannot see where.
+fn is_called_by_blueprints(function: Func<'_>) -> bool {
+    function.is_open_to_blueprints() && function.project().assets_mentioning(function.name()).next().is_some()
 }

@@ -4,6 +4,8 @@ use crate::rules::{Patch, Reporter};
 use crate::source::Span;
 use crate::syntax::body::Kind;
 
+const MAX_HELPERS: usize = 8;
+
 pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>) {
     let calls: Vec<_> = function.accessor_calls().into_iter().filter(|call| call.deferral().is_none()).collect();
     if calls.is_empty() || (function.is_accessor() && !function.is_teardown()) {
@@ -11,7 +13,7 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
     }
     let is_certain = |path: &CallPath<'p>| path.steps.iter().all(|step| !step.is_conditional());
     let teardowns = function
-        .callers_through(|used| used.is_immediate() && used.site.sent_rpc().is_none())
+        .callers_through(|used| used.is_immediate() && used.site.sent_rpc().is_none()).take_while(|path| path.steps.len() <= MAX_HELPERS)
         .filter(|path| path.start.is_teardown());
     let Some(path) = teardowns.take(8).min_by_key(|path| !is_certain(path)) else { return };
     for &call in &calls {

@@ -9,7 +9,7 @@ use crate::rules::Reporter;
 
 pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) {
     let relays: Vec<_> =
-        graph.relays().into_iter().filter(|relay| !relay.publisher.bus.queued && !has_reentry_flag(relay)).collect();
+        graph.relays().into_iter().filter(|relay| !relay.publisher.bus.queued && !has_reentry_flag(relay) && !stops_listening_first(relay)).collect();
     let mut by_listener: FxHashMap<*const (), Vec<usize>> = FxHashMap::default();
     let key = |endpoint: &Endpoint<'_>| std::ptr::from_ref(endpoint).cast::<()>();
     relays
@@ -18,9 +18,8 @@ pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) 
         .for_each(|(index, relay)| by_listener.entry(key(relay.listener)).or_default().push(index));
     let mut next: DiGraphMap<usize, ()> = DiGraphMap::new();
     for (from, relay) in relays.iter().enumerate() {
-        for &to in graph
-            .peers(relay.publisher)
-            .into_iter()
+        let hearers = if relay.is_echo() { vec![relay.listener] } else { graph.peers(relay.publisher) };
+        for &to in hearers.into_iter()
             .filter(|listener| listener.accepts(relay.publisher) != Some(false))
             .filter_map(|listener| by_listener.get(&key(listener)))
             .flatten()
@@ -38,7 +37,7 @@ pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) 
             continue;
         };
         let steps: Vec<&Relay<'_, 'p>> = cycle.iter().map(|&relay| &relays[relay]).collect();
-        let mut names: Vec<&str> = steps.iter().map(|relay| relay.publisher.channel_name()).collect();
+        let mut names: Vec<&str> = steps.iter().map(|relay| relay.channel_sent()).collect();
         let path = names.iter().chain(names.first()).copied().collect::<Vec<_>>().join("` -> `");
         names.sort_by_key(|name| name.to_lowercase());
         let is_conditional = steps.iter().any(|relay| relay.is_conditional);
@@ -55,7 +54,7 @@ pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) 
         for relay in steps {
             finding
                 .related(relay.listener, format!("hears `{}`", relay.listener.channel_name()))
-                .related(relay.publisher, format!("broadcasts `{}`", relay.publisher.channel_name()));
+                .related(relay.publisher, format!("broadcasts `{}`", relay.channel_sent()));
         }
     }
 }
@@ -103,4 +102,11 @@ fn has_reentry_flag(relay: &Relay<'_, '_>) -> bool {
         .flat_map(|guard| guard.condition.descendants())
         .filter(|part| is_state(part) && part.receiver().is_none())
         .any(is_changed_first)
+}
+
+/// A one-shot listener is gone before its own broadcast arrives.
+fn stops_listening_first(relay: &Relay<'_, '_>) -> bool {
+    let bus = relay.listener.bus;
+    let unlistens = |call: Expr<'_>| bus.unlisten.iter().chain(&bus.handle_unlisten).any(|name| name == call.name() || call.helper().is_some_and(|helper| helper.mentions(name)));
+    relay.calls.iter().any(|step| step.function.calls().any(|call| call.is_before(*step) && unlistens(call)))
 }

@@ -15,7 +15,7 @@ pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) 
         let (message, renamed) = match command_in(name, &config.command_words) {
             Some(verb) => {
                 let message = format!(
-                    "`{name}` gives an order (`{verb}`): its sender relies on one listener to obey, and nothing notices when none does"
+                    "`{name}` gives an order (`{verb}`): its sender counts on being obeyed, and nothing notices when nobody listens"
                 );
                 (message, in_past_tense(name, &config.command_words))
             }
@@ -52,12 +52,13 @@ fn rename<'p>(project: &'p Project<'p>, channel: &Channel<'_, 'p>, new: &str) ->
     }
     let path = format!("{}/Config/DefaultGameplayTags.ini", project.folder()?).trim_start_matches('/').to_owned();
     let redirect = format!("+GameplayTagRedirects=(OldTagName=\"{}\",NewTagName=\"{new}\")", channel.name);
-    let section = format!("[{TAG_SETTINGS_SECTION}]\n{redirect}");
+    let section = format!("[{TAG_SETTINGS_SECTION}]");
     Some(match project.file_at(&path) {
-        None => patch.create(&path, section + "\n"),
+        None => patch.create(&path, &section, &redirect),
+        Some(file) if file.ini()?.redirects.iter().any(|(old, _)| old.eq_ignore_ascii_case(&channel.name)) => patch,
         Some(file) => match file.ini()?.end_of_tag_settings {
             Some(last) => patch.insert_below(file.at(last), &redirect),
-            None => patch.append(file, &section),
+            None => patch.append(file, &section, &redirect),
         },
     })
 }

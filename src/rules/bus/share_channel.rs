@@ -133,10 +133,10 @@ impl<'p> Plan<'p> {
             if self.namespace.is_empty() { line } else { format!("namespace {}\n{{\n\t{line}\n}}", self.namespace) };
         Ok(match self.source.project.file_at(&self.header) {
             Some(header) if header.declared().includes.is_empty() && header.declared().preamble_end == 0 => {
-                patch.append(header, &format!("#include \"{TAG_HEADER}\"\n\n{lines}"))
+                patch.append(header, &format!("#include \"{TAG_HEADER}\"\n"), &lines)
             }
             Some(header) => patch.include(header, TAG_HEADER).below_includes(header, &lines),
-            None => patch.create(&self.header, format!("#pragma once\n\n#include \"{TAG_HEADER}\"\n\n{lines}\n")),
+            None => patch.create(&self.header, &format!("#pragma once\n\n#include \"{TAG_HEADER}\"\n"), &lines),
         })
     }
 

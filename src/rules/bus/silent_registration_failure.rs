@@ -86,7 +86,7 @@ fn has_no_callback(options: Expr<'_>) -> bool {
             .parent()
             .and_then(Expr::parent)
             .and_then(Expr::assignment)
-            .is_some_and(|(_, value)| !value.qualifier().is_empty() && !value.is_call())
+            .is_some_and(|(_, value)| value.qualifier().starts_with('E') && !value.is_call())
     };
     is_bare && options.mentions_of_local().all(|mention| mention == options || sets_an_enum(mention))
 }

@@ -30,9 +30,17 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
             else {
                 continue;
             };
+            // It must take out what was found under the cursor: by that entry's id, or from the table that holds it.
+            let lookups = || walk.descendants().filter(|call| is_looked_up(*call));
+            let is_from_lookup = |value: Expr<'p>| value.derives_from(&|part| lookups().any(|lookup| lookup == part));
+            let is_same_table = |table: Expr<'p>| lookups().filter_map(|lookup| lookup.child(0)).any(|looked_in| table.descendants().any(|part| part.is_same_as(looked_in)));
+            let is_of_that_entry = removal.arguments().any(is_from_lookup) || removal.receiver().is_some_and(is_same_table);
+            if !is_of_that_entry || removal.receiver().is_some_and(is_from_lookup) {
+                continue;
+            }
             let (found_under, removed_from) = (cursor.name(), key.spelling());
             report
-                .in_code(removal, format!("this entry was found under `{found_under}` and is removed from `{removed_from}`: for a parent tag it stays, and another listener with its id goes"))
+                .in_code(removal, format!("this entry was found under `{found_under}` and is removed from `{removed_from}`: for a parent tag it stays, and another listener may be removed instead"))
                 .subject(removal.name())
                 .help(format!("remove it from `{found_under}`"))
                 .related(cursor, "the loop walks up through the parents")

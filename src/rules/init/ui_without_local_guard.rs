@@ -29,7 +29,7 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
     };
     let Some(entry) = function.entry_points().into_iter().find(runs_for_others) else { return };
     report
-        .in_code(create, format!("`{}` also runs for remote players, so this widget is created for each of them, or fails to be on the server", entry.path.start.symbol()))
+        .in_code(create, format!("`{}` also runs for remote players, so it tries to create this widget for players who are not at this machine", entry.path.start.symbol()))
         .help(if entry.path.start.is_in(engine::CONTROLLER) { "create it only if `IsLocalController()`" } else { "create it only if the pawn `IsLocallyControlled()`" })
         .path(&entry.path);
 }

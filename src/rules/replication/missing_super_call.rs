@@ -1,6 +1,6 @@
 use crate::engine::{self, PARENT_CALLS};
 use crate::finding::Level;
-use crate::model::{Expr, Func};
+use crate::model::{Class, Expr, Func};
 use crate::rules::{Patch, Reporter};
 
 pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>) {
@@ -24,7 +24,7 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
         .patch(add_call(function));
 }
 
-/// By `Super`, by a class name, in a helper, or through a macro that may hide it.
+/// By `Super`, by a class name, in another of its methods, or through a macro that may hide it.
 fn calls_parent(function: Func<'_>) -> bool {
     let name = function.name();
     let is_parent_call = |call: Expr<'_>| call.name() == name && !call.qualifier().is_empty();
@@ -32,13 +32,14 @@ fn calls_parent(function: Func<'_>) -> bool {
         function.nodes().any(|node| {
             node.identifier().is_some()
                 && !node.name().contains(char::is_lowercase)
-                && function.file.macro_may_mention(node.name(), "Super")
+                && function.file.macro_text(node.name()).is_some_and(|text| text.is_empty() || text.contains("Super"))
         })
     };
     // Nearly every override names both, and needs no parse.
     (function.mentions("Super") && function.mentions(name))
         || function.unread().is_some()
-        || function.with_helpers().take(16).any(|helper| helper.calls_named(&[name]).into_iter().any(is_parent_call))
+        
+        || function.class().into_iter().flat_map(Class::functions).any(|other| other.calls_named(&[name]).into_iter().any(is_parent_call))
         || may_hide_it()
 }
 

@@ -1,5 +1,6 @@
 use crate::engine::{self, REPLICATED_BY_DEFAULT_SETTER, REPLICATES_FIELD, SET_IS_REPLICATED, SET_REPLICATES};
-use crate::model::{Func, Placed};
+use crate::model::{Expr, Func, Placed};
+use crate::syntax::body::Kind;
 use crate::rules::{Patch, Reporter};
 
 pub(in crate::rules) fn check<'p>(constructor: Func<'p>, report: &mut Reporter<'p>) {
@@ -18,7 +19,7 @@ pub(in crate::rules) fn check<'p>(constructor: Func<'p>, report: &mut Reporter<'
                 assignment.clone(),
                 call.is_discarded().then(|| Patch::safe().replace(call, assignment)),
             )
-        } else if call.name() == SET_IS_REPLICATED && constructor.is_in(engine::COMPONENT) {
+        } else if call.name() == SET_IS_REPLICATED && constructor.is_in(engine::COMPONENT) && changes_the_default(constructor, value) {
             let patch = Patch::safe().replace(constructor.file.at(name.span), REPLICATED_BY_DEFAULT_SETTER);
             (
                 "it trips an engine `ensure`",
@@ -36,4 +37,9 @@ pub(in crate::rules) fn check<'p>(constructor: Func<'p>, report: &mut Reporter<'
             .help(format!("write `{instead};`"))
             .patch(patch);
     }
+}
+
+/// The engine only complains when the value changes.
+fn changes_the_default(constructor: Func<'_>, value: Expr<'_>) -> bool {
+    *value.kind() != Kind::Bool(false) || constructor.class().is_some_and(|class| class.replicates() == Some(true))
 }

@@ -26,6 +26,10 @@ pub(in crate::rules) fn check<'p>(class: Class<'p>, report: &mut Reporter<'p>) {
         return;
     }
     let is_actor = class.is_a(engine::ACTOR);
+    // A default subobject has a stable name, and that is enough for its RPCs to arrive.
+    if !is_actor && class.replicated_members().next().is_none() && class.is_default_subobject() {
+        return;
+    }
     let switch = if is_actor { "bReplicates = true;" } else { "SetIsReplicatedByDefault(true);" };
     let doubt = class.file.project.has_blind_spots();
     let unless = if doubt { ", unless an asset that could not be read turns it on" } else { "" };
@@ -35,11 +39,7 @@ pub(in crate::rules) fn check<'p>(class: Class<'p>, report: &mut Reporter<'p>) {
             class.name(),
             format!("nothing sets `{}` to replicate, so `{}` never crosses the network{unless}", class.name(), first.1),
         )
-        // A default subobject has a stable name, through which RPCs often arrive all the same.
-        .level_if(
-            doubt || (!is_actor && class.replicated_members().next().is_none() && class.is_default_subobject()),
-            Level::Note,
-        )
+        .level_if(doubt, Level::Note)
         .help(format!("add `{switch}` to its constructor"))
         .related(first.0, "needs replication")
         .patch(class.constructors().first().map(|&constructor| Patch::needs_review().at_end(constructor, switch)));

@@ -1,4 +1,5 @@
 use crate::engine;
+use crate::finding::Level;
 use crate::model::{Expr, Func, Origin, Seat};
 use crate::rules::Reporter;
 use crate::syntax::body::Kind;
@@ -16,8 +17,10 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
         };
         let Some(origin) = call.origins().into_iter().find(is_certainly_on_clients) else { continue };
         reported.push(kind);
+        let through = if origin.path.steps.is_empty() { format!(", in `{}`", function.name()) } else { format!(", from {}", origin.describe()) };
         report
-            .in_code(call, format!("clients run this too, from {}: {consequence}", origin.describe()))
+            .in_code(call, format!("clients call `{}` too{through}: {consequence}", call.name()))
+            .level_if(is_cushioned(call), Level::Note)
             .subject(kind)
             .help(if kind == "game mode" {
                 "keep what clients need in the game state, or ask through a server RPC"
@@ -37,7 +40,7 @@ fn server_action(call: Expr<'_>) -> Option<(&'static str, &'static str)> {
     } else if call.is_named_any(engine::SPAWN_CALLS) && spawns_replicated_actor(call) {
         Some(("spawn", "each spawns a local actor beside the one that the server replicates"))
     } else if call.is_named_any(engine::GAME_MODE_GETTERS) && call.declared().is_none() && relies_on(call) {
-        Some(("game mode", "there is no game mode on a client, so this is null"))
+        Some(("game mode", "there is no game mode on a client, so it gives null"))
     } else {
         None
     }
@@ -63,22 +66,24 @@ fn spawns_replicated_actor(call: Expr<'_>) -> bool {
 
 /// In an actor a null test of the game mode is an authority test. A widget or a getter has nothing to fall back on.
 fn relies_on(call: Expr<'_>) -> bool {
+    let is_getter = call.function.declaration().is_some_and(|method| method.signature.is_static && !method.signature.returns.is("void"));
+    is_used_untested(call) || is_getter || call.function.is_in_any(engine::UI_CLASSES)
+}
+
+fn is_used_untested(call: Expr<'_>) -> bool {
     let holder = call.wrapped().parent().filter(|holder| matches!(holder.kind(), Kind::Declare(_)));
-    let mut uses = holder
-        .into_iter()
-        .flat_map(Expr::mentions_of_local)
-        .chain([call])
-        .filter(|value| value.dereference().is_some());
-    let is_asserted = call.wrapped().name() == "CastChecked"
-        || holder.is_some_and(|holder| {
-            holder.mentions_of_local().any(|mention| mention.ancestors().any(|it| it.is_call_to(engine::FATAL_ASSERTS)))
-        });
-    let has_no_fallback = call.function.is_in_any(engine::UI_CLASSES)
-        || call
-            .function
-            .declaration()
-            .is_some_and(|method| method.signature.is_static && !method.signature.returns.is("void"));
-    is_asserted || uses.any(|value| has_no_fallback || !value.knows_valid(value))
+    let is_asserted = |value: Expr<'_>| value.ancestors().any(|it| it.is_call_to(engine::FATAL_ASSERTS) || it.name() == "CastChecked");
+    let mut values = holder.into_iter().flat_map(Expr::mentions_of_local).chain([call]);
+    values.any(|value| is_asserted(value) || (value.dereference().is_some() && !value.knows_valid(value)))
+}
+
+/// Clients do run it, and something else keeps that from doing harm: a null test, or a victim that checks authority.
+fn is_cushioned(call: Expr<'_>) -> bool {
+    if call.is_named_any(engine::GAME_MODE_GETTERS) {
+        return !is_used_untested(call);
+    }
+    let victim = call.receiver().or_else(|| call.argument(0)).filter(|_| call.damage_amount().is_some()).and_then(Expr::class);
+    victim.is_some_and(|victim| victim.family().filter_map(|class| class.function(engine::TAKE_DAMAGE)).any(Func::tests_authority))
 }
 
 /// An actor that does not replicate is on clients only if it is placed in a level, not if the server spawns it.

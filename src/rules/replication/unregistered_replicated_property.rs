@@ -23,6 +23,11 @@ pub(in crate::rules) fn check<'p>(class: Class<'p>, report: &mut Reporter<'p>) {
             }
             _ => (Level::Warning, "it does not replicate unless this engine registers it automatically"),
         };
+        let line = match property.field.ty.is(engine::ATTRIBUTE_DATA) {
+            // A predicted attribute needs its notify even when the value already matches.
+            true => format!("DOREPLIFETIME_CONDITION_NOTIFY({}, {}, COND_None, REPNOTIFY_Always);", class.name(), property.name()),
+            false => format!("DOREPLIFETIME({}, {});", class.name(), property.name()),
+        };
         let patch = registrar.filter(|registrar| {
             registrar.parameters().first().is_some_and(|list| list.name == "OutLifetimeProps")
                 && registrar.returns().next().is_none()
@@ -35,11 +40,11 @@ pub(in crate::rules) fn check<'p>(class: Class<'p>, report: &mut Reporter<'p>) {
                 format!("`{}` is missing from `{}`, so {consequence}", property.name(), engine::LIFETIME_PROPS),
             )
             .level(level)
-            .help(format!("add `DOREPLIFETIME({}, {});`", class.name(), property.name()))
+            .help(format!("add `{line}`"))
             .all_related(registrar, "registers the others")
             .patch(patch.map(|registrar| {
                 Patch::safe()
-                    .at_end(registrar, &format!("DOREPLIFETIME({}, {});", class.name(), property.name()))
+                    .at_end(registrar, &line)
                     .include(registrar.file, "Net/UnrealNetwork.h")
             }));
     }

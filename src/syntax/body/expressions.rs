@@ -2,7 +2,8 @@
 
 use tree_sitter::Node as Syntax;
 
-use super::lower::{Lowering, named_children};
+use super::grammar::{Grammar, named_children};
+use super::lower::Lowering;
 use super::{Captures, Cause, Kind, Name, Operator};
 use crate::syntax::Type;
 use crate::syntax::lexer::Class;
@@ -11,9 +12,9 @@ use crate::syntax::tokens::literal_content;
 impl Lowering<'_> {
     /// Adds exactly one node, with its descendants.
     pub(super) fn expression(&mut self, syntax: Syntax<'_>) {
-        let field = |name: &str| syntax.child_by_field_name(name);
+        let field = |name: &str| syntax.part(name);
         let first = self.tokens_of(syntax).start;
-        match syntax.kind() {
+        match syntax.sort() {
             "identifier" | "qualified_identifier" => self.leaf(self.reference(syntax), syntax),
             "this" => self.leaf(Kind::This, syntax),
             "null" => self.leaf(Kind::Null, syntax),
@@ -23,7 +24,7 @@ impl Lowering<'_> {
             "parenthesized_expression" if let Some(inner) = syntax.named_child(0) => self.expression(inner),
             "call_expression" if let Some(callee) = syntax.named_child(0) => self.call(syntax, callee),
             "field_expression" if let (Some(object), Some(member)) = (field("argument"), field("field")) => {
-                match object.kind() {
+                match object.sort() {
                     "this" => self.leaf(Kind::Name(self.name(member, false)), syntax),
                     _ => self.with_children(Kind::Member(self.name(member, true)), syntax, [object]),
                 }
@@ -133,10 +134,10 @@ impl Lowering<'_> {
     }
 
     fn call(&mut self, syntax: Syntax<'_>, callee: Syntax<'_>) {
-        let arguments = syntax.child_by_field_name("arguments").map(named_children).unwrap_or_default();
+        let arguments = syntax.part("arguments").map(named_children).unwrap_or_default();
         let (kind, target) =
-            match (callee.kind(), callee.child_by_field_name("argument"), callee.child_by_field_name("field")) {
-                ("field_expression", Some(object), Some(method)) if object.kind() == "this" => {
+            match (callee.sort(), callee.part("argument"), callee.part("field")) {
+                ("field_expression", Some(object), Some(method)) if object.sort() == "this" => {
                     (Kind::Call(self.name(method, false)), None)
                 }
                 ("field_expression", Some(object), Some(method)) => {
@@ -153,7 +154,7 @@ impl Lowering<'_> {
 
     fn binary(&mut self, syntax: Syntax<'_>) {
         let operator = operator_of(syntax);
-        let (Some(left), Some(right)) = (syntax.child_by_field_name("left"), syntax.child_by_field_name("right"))
+        let (Some(left), Some(right)) = (syntax.part("left"), syntax.part("right"))
         else {
             return self.leaf(Kind::Other, syntax);
         };
@@ -184,9 +185,9 @@ impl Lowering<'_> {
             }
         }
         self.node(Kind::Other, syntax, |this| {
-            for capture in syntax.child_by_field_name("captures").map(named_children).unwrap_or_default() {
+            for capture in syntax.part("captures").map(named_children).unwrap_or_default() {
                 if let (Some(name), Some(value)) =
-                    (capture.child_by_field_name("left"), capture.child_by_field_name("right"))
+                    (capture.part("left"), capture.part("right"))
                 {
                     let local = this.declare(this.tokens_of(name).start, 0..0, Some(this.next_id()));
                     this.visible.pop();
@@ -200,7 +201,7 @@ impl Lowering<'_> {
                 let name = end - usize::from(end > parameter.start + 1 && tokens.is_word(end - 1));
                 captures.parameters.push(this.declare(name, parameter.start..name, None));
             }
-            if let Some(body) = syntax.child_by_field_name("body") {
+            if let Some(body) = syntax.part("body") {
                 this.under(Cause::Lambda(id), |this| this.statement(body));
             }
         });
@@ -211,7 +212,7 @@ impl Lowering<'_> {
 }
 
 fn operator_of(syntax: Syntax<'_>) -> Operator {
-    match syntax.child_by_field_name("operator").map_or("", |operator| operator.kind()) {
+    match syntax.part("operator").map_or("", |operator| operator.sort()) {
         "=" => Operator::Set,
         "&&" | "and" => Operator::And,
         "||" | "or" => Operator::Or,

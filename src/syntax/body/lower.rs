@@ -5,6 +5,7 @@ use std::ops::{ControlFlow, Range};
 
 use tree_sitter::{Node as Syntax, ParseOptions, Parser};
 
+use super::grammar::{Grammar, LANGUAGE, named_children};
 use super::mask::{Masked, mask};
 use super::{Body, Cause, Kind, Local, LocalId, Node, NodeId, Scope, ScopeId};
 use crate::source::Span;
@@ -21,7 +22,7 @@ const MAX_TOKENS: usize = 200_000;
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new({
         let mut parser = Parser::new();
-        parser.set_language(&tree_sitter_cpp::LANGUAGE.into()).expect("the grammar is built with the runtime");
+        parser.set_language(&LANGUAGE).expect("the grammar is built with the runtime");
         parser
     });
 }
@@ -53,7 +54,7 @@ pub(crate) fn parse_body(text: &[u8], definition: &Definition) -> Body {
     let mut lowering = Lowering { tokens, masked, body, visible, parent: 0, scope: 0, depth: 0, exits: 0 };
     let root = tree.root_node();
     let block =
-        root.named_child(0).filter(|block| root.named_child_count() == 1 && block.kind() == "compound_statement");
+        root.named_child(0).filter(|block| root.named_child_count() == 1 && block.sort() == "compound_statement");
     lowering.statements(&named_children(block.unwrap_or(root)));
     lowering.note_first_error(root);
     let Lowering { mut body, scope, .. } = lowering;
@@ -74,13 +75,6 @@ fn parse(text: &[u8]) -> Option<tree_sitter::Tree> {
         let options = ParseOptions::new().progress_callback(&mut spend);
         parser.parse_with_options(&mut |at, _| text.get(at..).unwrap_or_default(), None, Some(options))
     })
-}
-
-pub(super) fn named_children(syntax: Syntax<'_>) -> Vec<Syntax<'_>> {
-    match syntax.named_child_count() {
-        0..=3 => (0..syntax.named_child_count() as u32).filter_map(|index| syntax.named_child(index)).collect(),
-        _ => syntax.named_children(&mut syntax.walk()).collect(),
-    }
 }
 
 pub(super) struct Lowering<'a> {

@@ -1,6 +1,7 @@
 //! A function body in a small form: a tree of nodes, each with the conditions that dominate it.
 
 mod expressions;
+mod grammar;
 mod lower;
 mod mask;
 mod statements;

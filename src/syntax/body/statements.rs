@@ -2,7 +2,8 @@
 
 use tree_sitter::Node as Syntax;
 
-use super::lower::{Lowering, named_children};
+use super::grammar::{Grammar, named_children};
+use super::lower::Lowering;
 use super::{Cause, Kind, NodeId};
 use crate::engine;
 
@@ -28,7 +29,7 @@ impl Lowering<'_> {
 
     pub(super) fn statement(&mut self, syntax: Syntax<'_>) -> Flow {
         let visible = self.visible.len();
-        let flow = match syntax.kind() {
+        let flow = match syntax.sort() {
             "declaration" => {
                 self.node(Kind::Statement, syntax, |this| this.declaration(syntax));
                 return Flow::Continues;
@@ -40,7 +41,7 @@ impl Lowering<'_> {
             | "try_statement"
             | "attributed_statement"
             | "ERROR" => match named_children(syntax)[..] {
-                [only] if syntax.kind() == "else_clause" => self.statement(only),
+                [only] if syntax.sort() == "else_clause" => self.statement(only),
                 ref list => self.node(Kind::Block, syntax, |this| this.statements(list)),
             },
             "if_statement" => self.node(Kind::If, syntax, |this| this.branches(syntax)),
@@ -80,13 +81,13 @@ impl Lowering<'_> {
 
     /// Lowers `(init; value)` and returns the value's node.
     fn condition(&mut self, clause: Syntax<'_>) -> NodeId {
-        let initialiser = clause.child_by_field_name("initializer").and_then(|wrapper| wrapper.named_child(0));
+        let initialiser = clause.part("initializer").and_then(|wrapper| wrapper.named_child(0));
         if let Some(initialiser) = initialiser {
             self.statement(initialiser);
         }
         let id = self.next_id();
-        match clause.child_by_field_name("value") {
-            Some(value) if value.kind() == "declaration" => self.declaration(value),
+        match clause.part("value") {
+            Some(value) if value.sort() == "declaration" => self.declaration(value),
             value => self.expression(value.unwrap_or(clause)),
         }
         if self.next_id() == id {
@@ -97,12 +98,12 @@ impl Lowering<'_> {
 
     fn branches(&mut self, syntax: Syntax<'_>) -> Flow {
         let (statement, outer, exits) = (self.next_id() - 1, self.scope, self.exits);
-        let Some(clause) = syntax.child_by_field_name("condition") else { return Flow::Continues };
+        let Some(clause) = syntax.part("condition") else { return Flow::Continues };
         let condition = self.condition(clause);
         let [taken, other] = [("consequence", true), ("alternative", false)].map(|(field, truth)| {
             self.scope = outer;
             self.enter(Cause::Tested { condition, truth });
-            let flow = syntax.child_by_field_name(field).map_or(Flow::Continues, |branch| self.statement(branch));
+            let flow = syntax.part(field).map_or(Flow::Continues, |branch| self.statement(branch));
             (flow == Flow::Continues).then_some(self.scope)
         });
         self.scope = taken.xor(other).unwrap_or(outer);
@@ -115,7 +116,7 @@ impl Lowering<'_> {
     /// A loop or a switch. What it learns stays inside it.
     fn repetition(&mut self, syntax: Syntax<'_>) -> Flow {
         let (statement, outer, exits) = (self.next_id(), self.scope, self.exits);
-        match syntax.kind() {
+        match syntax.sort() {
             "switch_statement" => self.node(Kind::Switch, syntax, |this| this.cases(syntax)),
             _ => self.node(Kind::Loop, syntax, |this| this.loop_parts(syntax, statement)),
         }
@@ -128,7 +129,7 @@ impl Lowering<'_> {
     }
 
     fn loop_parts(&mut self, syntax: Syntax<'_>, statement: NodeId) {
-        let field = |name: &str| syntax.child_by_field_name(name);
+        let field = |name: &str| syntax.part(name);
         if let Some(initialiser) = field("initializer") {
             self.statement(initialiser);
         }
@@ -139,7 +140,7 @@ impl Lowering<'_> {
         }
         let condition = field("condition").map(|clause| self.condition(clause));
         self.enter(Cause::Loop(statement));
-        if let Some(condition) = condition.filter(|_| syntax.kind() != "do_statement") {
+        if let Some(condition) = condition.filter(|_| syntax.sort() != "do_statement") {
             self.enter(Cause::Tested { condition, truth: true });
         }
         field("update").into_iter().for_each(|update| self.expression(update));
@@ -147,14 +148,14 @@ impl Lowering<'_> {
     }
 
     fn cases(&mut self, syntax: Syntax<'_>) {
-        let (Some(clause), Some(body)) = (syntax.child_by_field_name("condition"), syntax.child_by_field_name("body"))
+        let (Some(clause), Some(body)) = (syntax.part("condition"), syntax.part("body"))
         else {
             return;
         };
         let subject = self.condition(clause);
         let mut is_fallen_into = false;
         for case in named_children(body) {
-            let (value, id) = (case.child_by_field_name("value"), self.next_id());
+            let (value, id) = (case.part("value"), self.next_id());
             value.into_iter().for_each(|value| self.expression(value));
             let statements = &named_children(case)[usize::from(value.is_some())..];
             let label = value.filter(|_| !is_fallen_into).map(|_| id);
@@ -168,7 +169,7 @@ impl Lowering<'_> {
         let declarators: Vec<_> = syntax.children_by_field_name("declarator", &mut syntax.walk()).collect();
         let first = self.body.locals.len();
         for (index, &declarator) in declarators.iter().enumerate() {
-            let value = declarator.child_by_field_name("value").or_else(|| syntax.child_by_field_name("value"));
+            let value = declarator.part("value").or_else(|| syntax.part("value"));
             let local = self.body.locals.len();
             self.declarator(declarator, start, value);
             if index > 0 && local < self.body.locals.len() {
