@@ -74,7 +74,14 @@ fn perform(options: &Options, mode: &Mode, survey: Option<&mut Survey>) -> Resul
     // The baseline counts copies across the project, so it must see every finding before the paths narrow them.
     let has_baseline = mode == "all" && options.baseline && workspace.root.join(crate::baseline::FILE_NAME).exists();
     let audited = if has_baseline { &Selection::new(options, &settings, &[])? } else { &selection };
-    let run = Run { options, workspace: &workspace, sides: &sides, changes: &changes, settings: &settings, selection: audited };
+    let run = Run {
+        options,
+        workspace: &workspace,
+        sides: &sides,
+        changes: &changes,
+        settings: &settings,
+        selection: audited,
+    };
     threads.install(|| run.fill(&mut outcome, survey))?;
     if has_baseline {
         crate::baseline::apply(&mut outcome)?;

@@ -74,6 +74,8 @@ pub struct Options {
     pub(crate) fail_on: Option<FailOn>,
     /// For a change that nobody vouches for: take the config from the base, and never run cargo.
     pub(crate) untrusted: bool,
+    /// The process ends after this audit, so freeing the model would only cost time.
+    pub(crate) is_last_work: bool,
     pub(crate) progress: Option<Progress>,
 }
 
@@ -93,6 +95,7 @@ impl Options {
             baseline: true,
             fail_on: None,
             untrusted: false,
+            is_last_work: false,
             progress: None,
         }
     }

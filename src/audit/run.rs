@@ -86,7 +86,8 @@ impl Run<'_> {
         }
         if let Some(cache) = renews {
             let summary = Summary {
-                environment: head.environment, lfs_store: self.sides.head.lfs_store_state(),
+                environment: head.environment,
+                lfs_store: self.sides.head.lfs_store_state(),
                 overviews: projects.iter().map(|project| project.overview().clone()).collect(),
             };
             // A read-only or full disk only costs the next run its head start.
@@ -95,6 +96,10 @@ impl Run<'_> {
             cache.inspect(CacheFolder::discard);
         }
         self.report(ours, &theirs, outcome);
+        if self.options.is_last_work {
+            std::mem::forget((projects, bases));
+            std::mem::forget(head);
+        }
         Ok(())
     }
 

@@ -25,7 +25,12 @@ impl<'a> Selection<'a> {
             .find(|word| !catalog().iter().any(|rule| rule.is_selected_by(word)))
         {
             Some(word) => Err(Error::new(format!("unknown rule `{word}`")).help(RuleInfo::suggest(word, &catalog()))),
-            None => Ok(Self { options, settings, paths, min_level: options.min_level.min(settings.fail_on(options).unwrap_or(Level::Error)) }),
+            None => Ok(Self {
+                options,
+                settings,
+                paths,
+                min_level: options.min_level.min(settings.fail_on(options).unwrap_or(Level::Error)),
+            }),
         }
     }
 

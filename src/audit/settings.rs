@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::Options;
 use crate::config::{self, Config, FailOn, Policy};
-use crate::finding::Level;
 use crate::error::{Context, Error, Result};
+use crate::finding::Level;
 use crate::rules::catalog;
 use crate::snapshot::{CARGO_MANIFEST, Snapshot, Workspace};
 use crate::source::{FileKind, SourceText, is_under, parent_folder};
@@ -29,7 +29,7 @@ impl Settings {
             snapshot
                 .entries
                 .iter()
-                .filter(move |entry| entry.path.ends_with(['t', 'T', 'n', 'N']) && entry.kind() == Some(kind))
+                .filter(move |entry| entry.kind() == Some(kind))
                 .map(|entry| parent_folder(&entry.path))
         };
         let mut folders: Vec<&str> = folders_of(FileKind::Project).collect();

@@ -44,7 +44,10 @@ impl Found {
             .collect();
         // The editor rewrites an asset that it renames, so only the finding itself can tell that the two are one.
         if new.line() == 0 && change.old_path(&theirs.location.path).is_none() {
-            return self.line() == 0 && ours.subject == theirs.subject && change.files.contains_key(ours.location.path.as_str()) && differing.iter().all(|(a, _)| !a.contains('.'));
+            return self.line() == 0
+                && ours.subject == theirs.subject
+                && change.files.contains_key(ours.location.path.as_str())
+                && differing.iter().all(|(a, _)| !a.contains('.'));
         }
         let is_untouched = !change.touches(&theirs.location.path, Some(new.line()..new.line() + 1));
         (differing.len() == 1 || is_untouched)
@@ -78,7 +81,9 @@ pub(super) fn introduced(head: Vec<Found>, base: &[Found], change: &Change<'_>) 
     pass(&identity, &|_, _| true);
     // Code that was moved into another function of its file.
     pass(&|found| format!("{} {} {}", found.finding.code, found.finding.subject, found.line_text()), &|old, new| {
-        new.line() > 0 && !new.finding.symbol.contains('.') && change.old_path(&new.finding.location.path) == Some(&old.finding.location.path)
+        new.line() > 0
+            && !new.finding.symbol.contains('.')
+            && change.old_path(&new.finding.location.path) == Some(&old.finding.location.path)
     });
     pass(&|found| found.finding.code.to_owned(), &|old, new| old.is_renamed_to(new, change));
     head.into_iter().zip(is_new).filter_map(|(found, is_new)| is_new.then_some(found)).collect()
@@ -123,7 +128,11 @@ pub(super) fn name_the_cause(found: &mut Found, change: &Change<'_>) {
             )
         }));
     }
-    let Some((_, path, diff, hunk)) = hunks.into_iter().rev().max_by_key(|(score, .., hunk)| (*score, hunk.new.start > 0)) else { return };
+    let Some((_, path, diff, hunk)) =
+        hunks.into_iter().rev().max_by_key(|(score, .., hunk)| (*score, hunk.new.start > 0))
+    else {
+        return;
+    };
     let is_gone = change.files[path].new.is_none();
     let (label, location) = if is_gone || hunk.new.start == 0 {
         (

@@ -69,13 +69,18 @@ impl<'a> SnapshotStore<'a> {
                 slots[ours] = Some(Arc::clone(&other.slots[theirs]));
             }
         }
-        let pointers = |pack: &Pack| pack.files_with(Key::Marker(Marker::UnreadAsset(Unread::LfsPointer)).id()).collect::<Vec<_>>();
-        let has_new_content = |pack: &&Pack| !pointers(pack).is_empty() && pack.summary.lfs_store != snapshot.lfs_store_state();
+        let pointers = |pack: &Pack| {
+            pack.files_with(Key::Marker(Marker::UnreadAsset(Unread::LfsPointer)).id()).collect::<Vec<_>>()
+        };
+        let has_new_content =
+            |pack: &&Pack| !pointers(pack).is_empty() && pack.summary.lfs_store != snapshot.lfs_store_state();
         let retried = loader.pack.filter(has_new_content).map(pointers).unwrap_or_default();
         let (mut unchanged, mut differing) = (vec![None; packed.len()], Vec::new());
         for pair in aligned(packed.iter().map(|file| file.path.as_str()), paths()) {
             match pair {
-                (Some(old), Some(new)) if packed[old].id == entries[new].id && retried.binary_search(&(old as u32)).is_err() => {
+                (Some(old), Some(new))
+                    if packed[old].id == entries[new].id && retried.binary_search(&(old as u32)).is_err() =>
+                {
                     unchanged[old] = Some(new as FileId);
                     slots[new].get_or_insert_with(|| Arc::new(Slot { packed: Some(old), ..Slot::default() }));
                 }

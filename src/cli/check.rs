@@ -24,7 +24,7 @@ pub(super) fn run(Args { format, output, selection }: Args) -> Result<Exit> {
     if format == Format::Msvc {
         terminal::print_errors_as_build_warnings();
     }
-    let outcome = selection.audit(&selection.options()?)?;
+    let outcome = selection.audit(&crate::Options { is_last_work: true, ..selection.options()? })?;
     let view = selection.view();
     let file = output.filter(|path| path != Path::new("-"));
     match &file {

@@ -176,8 +176,15 @@ pub(crate) const PARENT_CALLS: &[ParentCall] = &[
         is_vital: false,
         loses: "it stays marked as registered",
     },
-    ParentCall { hook: "Destroyed", parameters: 0, of: &[super::ACTOR], is_vital: false, loses: "it never ends play, and `OnDestroyed` does not fire" },
-    ParentCall { hook: "BeginDestroy",
+    ParentCall {
+        hook: "Destroyed",
+        parameters: 0,
+        of: &[super::ACTOR],
+        is_vital: false,
+        loses: "it never ends play, and `OnDestroyed` does not fire",
+    },
+    ParentCall {
+        hook: "BeginDestroy",
         parameters: 0,
         of: &[super::OBJECT],
         is_vital: false,

@@ -194,7 +194,10 @@ impl Definition {
         (returns.is_reference() || returns.is_raw_pointer())
             && self.body_span.range().len() < 1500
             && ((asserts() && (mentions(engine::WORLD_LOOKUPS) || mentions(engine::SUBSYSTEM_LOOKUPS)))
-                || (self.body_span.range().len() < 200 && mentions(&[returns.class()]) && mentions(&["Get"]) && !mentions(engine::PASS_THROUGH)))
+                || (self.body_span.range().len() < 200
+                    && mentions(&[returns.class()])
+                    && mentions(&["Get"])
+                    && !mentions(engine::PASS_THROUGH)))
     }
 }
 

@@ -6,7 +6,6 @@ use crate::engine;
 use crate::facts::Marker;
 use crate::source::name_hash;
 
-
 /// A pre-filter: for each accessor, a word that a caller's body must hold. That is its class where it is static,
 /// since half the project calls something named `Get`.
 pub(super) fn candidate_names<'p>(project: &'p Project<'p>, buses: &[Bus]) -> Vec<(u32, String)> {
@@ -34,7 +33,12 @@ impl<'p> Func<'p> {
         let is_candidate = |hash: u32| names.binary_search_by_key(&hash, |(hash, _)| *hash).is_ok();
         let may_call = self.definition.words.hashes().iter().any(|&hash| is_candidate(hash))
             || (is_candidate(name_hash(self.owner())) && self.mentions("Get"));
-        may_call.then(|| self.calls()).into_iter().flatten().filter(|call| call.may_be_accessor_call() && call.is_accessor_call(self.project().buses(), 2)).collect()
+        may_call
+            .then(|| self.calls())
+            .into_iter()
+            .flatten()
+            .filter(|call| call.may_be_accessor_call() && call.is_accessor_call(self.project().buses(), 2))
+            .collect()
     }
 
     /// Whether it is itself an accessor, so that what it asserts is its callers' concern.
@@ -60,9 +64,12 @@ impl<'p> Func<'p> {
             return None;
         }
         // A project may have subsystems of its own, under the same names.
-        let is_engine_call = |call: Expr<'p>| call.name() == "GetWorld" || (call.declared().is_none() && call.name() != self.name());
-        let is_world_bound =
-            |value: Expr<'p>| (value.is_call_to(engine::WORLD_LOOKUPS) || value.is_call_to(engine::SUBSYSTEM_LOOKUPS)) && is_engine_call(value);
+        let is_engine_call =
+            |call: Expr<'p>| call.name() == "GetWorld" || (call.declared().is_none() && call.name() != self.name());
+        let is_world_bound = |value: Expr<'p>| {
+            (value.is_call_to(engine::WORLD_LOOKUPS) || value.is_call_to(engine::SUBSYSTEM_LOOKUPS))
+                && is_engine_call(value)
+        };
         let is_tested = |value: Expr<'p>| value.derives_from(&is_world_bound);
         self.calls().filter(|call| !call.is_conditional() || is_tested(*call)).find(|call| {
             let subject = call.argument(0);
@@ -73,7 +80,8 @@ impl<'p> Func<'p> {
                 depth > 0 && call.ty().is_some_and(|ty| ty.class() == gives) && call.is_accessor_call(buses, depth - 1);
             let is_guarded = call.guards().any(|guard| !guard.is_assert && is_tested(guard.condition));
             !is_guarded
-                && ((call.is_named_any(&[engine::CHECKED_WORLD_LOOKUP, engine::CHECKED_SUBSYSTEM_LOOKUP]) && is_engine_call(*call))
+                && ((call.is_named_any(&[engine::CHECKED_WORLD_LOOKUP, engine::CHECKED_SUBSYSTEM_LOOKUP])
+                    && is_engine_call(*call))
                     || is_assert_mode
                     || fronts_another
                     || (asserts && subject.is_some_and(is_tested)))

@@ -25,7 +25,8 @@ impl Expr<'_> {
 impl<'p> File<'p> {
     /// The body of the nearest `#define` of that name; empty for a long one.
     pub fn macro_text(self, name: &str) -> Option<&'p str> {
-        let defines = self.project.files_near(Key::Global(name), self.id).into_iter().flat_map(|file| &file.declared().defines);
+        let defines =
+            self.project.files_near(Key::Global(name), self.id).into_iter().flat_map(|file| &file.declared().defines);
         defines.into_iter().find(|define| define.name == name).map(|define| define.value.as_str())
     }
 

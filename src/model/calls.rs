@@ -189,7 +189,11 @@ impl<'p> Func<'p> {
             let site = Expr::from_id(project, *id);
             (!site.is_call() || site.qualifier().is_empty()) && self.is_in(class)
         });
-        let heirs = self.class().filter(|_| self.is_virtual()).into_iter().flat_map(|class| class.descendants().into_iter().chain([class]));
+        let heirs = self
+            .class()
+            .filter(|_| self.is_virtual())
+            .into_iter()
+            .flat_map(|class| class.descendants().into_iter().chain([class]));
         let overrides = heirs.filter_map(|heir| heir.function(self.name())).filter(|heir| heir.chains_to(name));
         let chained = overrides.flat_map(|heir| heir.references_to(name)).filter(|site| site.callee() == Some(self));
         direct.chain(dispatched).map(|(id, _)| *id).chain(chained.map(Expr::stored)).collect()

@@ -183,7 +183,9 @@ impl<'p> Class<'p> {
     }
 
     pub(super) fn reflected_method(self, name: &str) -> Option<Method<'p>> {
-        self.with_ancestors().flat_map(Self::own_methods).find(|method| method.signature.ufunction.is_some() && method.signature.name == name)
+        self.with_ancestors()
+            .flat_map(Self::own_methods)
+            .find(|method| method.signature.ufunction.is_some() && method.signature.name == name)
     }
 
     /// The bodies of its own methods, wherever they are defined.

@@ -131,11 +131,7 @@ impl<'p> Func<'p> {
     }
 
     pub fn rpc_kind(self) -> Option<RpcKind> {
-        self.signature()
-            .name
-            .ends_with(engine::IMPLEMENTATION_SUFFIX)
-            .then(|| self.reflected()?.rpc_kind())
-            .flatten()
+        self.signature().name.ends_with(engine::IMPLEMENTATION_SUFFIX).then(|| self.reflected()?.rpc_kind()).flatten()
     }
 
     pub fn is_public(self) -> bool {
@@ -157,8 +153,10 @@ impl<'p> Func<'p> {
     }
 
     pub fn is_teardown(self) -> bool {
-        let is_hook =
-            !self.owner().is_empty() && ((engine::TEARDOWN_HOOKS.contains(&self.name()) && self.parameters().iter().all(|parameter| !parameter.ty.is_pointer())) || self.name().starts_with('~'));
+        let is_hook = !self.owner().is_empty()
+            && ((engine::TEARDOWN_HOOKS.contains(&self.name())
+                && self.parameters().iter().all(|parameter| !parameter.ty.is_pointer()))
+                || self.name().starts_with('~'));
         is_hook || self.project().config().teardown.functions.iter().any(|pattern| self.is_named(pattern))
     }
 

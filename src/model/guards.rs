@@ -82,7 +82,9 @@ impl<'p> Expr<'p> {
     pub fn is_conditional_within(self, lambda: Self) -> bool {
         let mut inner = self.causes().take_while(|cause| !lambda.contains(self) || *cause != Cause::Lambda(lambda.id));
         // Whoever is handed a lambda may call it later, or never.
-        inner.any(|cause| matches!(cause, Cause::Lambda(_) | Cause::Tested { .. } | Cause::Case { .. } | Cause::MayHaveLeft(_)))
+        inner.any(|cause| {
+            matches!(cause, Cause::Lambda(_) | Cause::Tested { .. } | Cause::Case { .. } | Cause::MayHaveLeft(_))
+        })
     }
 
     /// Whether `other`, in the same function, runs only under the conditions that this runs under.

@@ -84,7 +84,11 @@ impl<'p> Expr<'p> {
         } else {
             self.member_read()
                 .filter(|member| {
-                    member.field.is_replicated() && !member.field.ty.is("bool") && !member.field.ty.is_number() && member.is_set_at_run_time() })
+                    member.field.is_replicated()
+                        && !member.field.ty.is("bool")
+                        && !member.field.ty.is_number()
+                        && member.is_set_at_run_time()
+                })
                 .map(Awaited::Member)
         }
     }
@@ -149,8 +153,9 @@ impl<'p> Class<'p> {
 
     /// It names an AI controller, and no player steers it.
     pub fn is_ai_pawn(self) -> bool {
-        let is_named_so =
-            ["Enemy", "Monster", "Minion", "NPC", "Bot", "AI"].iter().any(|word| self.name().split(word).skip(1).any(|rest| !rest.starts_with(char::is_lowercase)));
+        let is_named_so = ["Enemy", "Monster", "Minion", "NPC", "Bot", "AI"]
+            .iter()
+            .any(|word| self.name().split(word).skip(1).any(|rest| !rest.starts_with(char::is_lowercase)));
         (is_named_so
             || self
                 .with_ancestors()

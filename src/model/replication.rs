@@ -120,8 +120,15 @@ impl<'p> Member<'p> {
     /// Whether clients are meant to change it ahead of the server: its replication is paused at times, or some function
     /// writes it beside a server RPC.
     pub fn is_predicted(self) -> bool {
-        let pauses_it = |function: Func<'_>|  function.calls().any(|call| call.name().contains("ACTIVE_OVERRIDE") && call.arguments().any(|it| it.name() == self.name()));
-        self.class.function(engine::PRE_REPLICATION).is_some_and(pauses_it) || self.writers().iter().any(|write| write.site.function.sent_rpcs().iter().any(|(_, rpc)| rpc.rpc_kind() == Some(RpcKind::Server)))
+        let pauses_it = |function: Func<'_>| {
+            function.calls().any(|call| {
+                call.name().contains("ACTIVE_OVERRIDE") && call.arguments().any(|it| it.name() == self.name())
+            })
+        };
+        self.class.function(engine::PRE_REPLICATION).is_some_and(pauses_it)
+            || self.writers().iter().any(|write| {
+                write.site.function.sent_rpcs().iter().any(|(_, rpc)| rpc.rpc_kind() == Some(RpcKind::Server))
+            })
     }
 
     /// Such as `COND_OwnerOnly`.

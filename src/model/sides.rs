@@ -89,7 +89,8 @@ impl<'p> Expr<'p> {
 
     fn holds_game_mode(self) -> bool {
         let declared = self.local().map(|local| &local.ty).or_else(|| Some(&self.own_member()?.field.ty));
-        declared.is_some_and(|ty| ty.is_pointer() && ty.class().contains("Mode")) && self.is_instance_of(engine::GAME_MODE)
+        declared.is_some_and(|ty| ty.is_pointer() && ty.class().contains("Mode"))
+            && self.is_instance_of(engine::GAME_MODE)
     }
 
     fn proves_local(self, truth: bool) -> bool {
@@ -114,16 +115,25 @@ impl<'p> Expr<'p> {
     /// A statement that is a configured guard, or a macro of the project's that tests authority and returns.
     fn is_guard_macro(self) -> bool {
         let defined = || self.function.file.macro_text(self.name());
-        !self.name().contains(char::is_lowercase) && !self.is_log() && (self.is_configured_guard() || defined().is_some_and(|text| text.contains("return") && text.contains("Authority")))
+        !self.name().contains(char::is_lowercase)
+            && !self.is_log()
+            && (self.is_configured_guard()
+                || defined().is_some_and(|text| text.contains("return") && text.contains("Authority")))
     }
 
     fn follows_asserting_helper(self) -> bool {
         let may_assert = |helper: &Func<'_>| helper.size() < 400 && helper.tests_authority();
-        let mut earlier = self.function.nodes().take(self.id as usize).filter(|call| call.is_discarded() && call.identifier().is_some() && call.dominates(self));
+        let mut earlier = self
+            .function
+            .nodes()
+            .take(self.id as usize)
+            .filter(|call| call.is_discarded() && call.identifier().is_some() && call.dominates(self));
         earlier.any(|call| {
-            call.is_guard_macro() || call.helper()
-                .filter(may_assert)
-                .is_some_and(|helper| helper.asserts(&|atom, truth| atom.side_if(truth) == Some(Side::Server)))
+            call.is_guard_macro()
+                || call
+                    .helper()
+                    .filter(may_assert)
+                    .is_some_and(|helper| helper.asserts(&|atom, truth| atom.side_if(truth) == Some(Side::Server)))
         })
     }
 }

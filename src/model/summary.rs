@@ -145,7 +145,14 @@ fn predicted_write(function: Func<'_>) -> Option<Expr<'_>> {
 
 fn rpc(method: Method<'_>) -> Option<RpcSummary> {
     let body = method.class.function(&method.signature.name);
-    let first_test = |body: Func<'_>| Some(body.nodes().find(|node| *node.kind() == Kind::If && node.enclosing_loops().next().is_none())?.child(0)?.spelling());
+    let first_test = |body: Func<'_>| {
+        Some(
+            body.nodes()
+                .find(|node| *node.kind() == Kind::If && node.enclosing_loops().next().is_none())?
+                .child(0)?
+                .spelling(),
+        )
+    };
     Some(RpcSummary {
         site: site(method, method.symbol()),
         kind: method.rpc_kind()?,

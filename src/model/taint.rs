@@ -91,7 +91,8 @@ impl<'p> ClientValue<'p> {
 
     /// Whether some branch of its function depends on a check of it.
     pub fn is_examined(&self) -> bool {
-        let mut conditions = self.function.nodes().filter(|node| *node.kind() == Kind::If).filter_map(|branch| branch.child(0));
+        let mut conditions =
+            self.function.nodes().filter(|node| *node.kind() == Kind::If).filter_map(|branch| branch.child(0));
         conditions.any(|condition| self.is_examined_by(condition))
     }
 

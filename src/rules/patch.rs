@@ -56,7 +56,8 @@ impl Patch {
 
     /// `opening` is an edit of its own, so that patches which create the same file share it.
     pub fn create(mut self, path: &str, opening: &str, lines: &str) -> Self {
-        let edits = [opening, lines].map(|text| Edit { span: Span::default(), text: format!("{text}\n").into_bytes() }).into();
+        let edits =
+            [opening, lines].map(|text| Edit { span: Span::default(), text: format!("{text}\n").into_bytes() }).into();
         self.files.insert(path.to_owned(), FilePatch { path: path.to_owned(), before: None, edits });
         self
     }
@@ -167,7 +168,10 @@ impl Patch {
         if !is_on_one_line {
             return self.in_body(function, lines, true);
         }
-        let (first, last) = function.root().children().fold((body.end - 1, body.end - 1), |(first, _), next| (first.min(next.span().start), next.span().end));
+        let (first, last) = function
+            .root()
+            .children()
+            .fold((body.end - 1, body.end - 1), |(first, _), next| (first.min(next.span().start), next.span().end));
         let opened = self.edit(file.at(Span { start: body.start + 1, end: first }), |text, gap| {
             let (outer, mut inner) = (indentation(text, body.start), indentation(text, body.start));
             inner += &indent_unit(text, &outer);
@@ -177,7 +181,9 @@ impl Patch {
         if first == last {
             return opened;
         }
-        opened.edit(file.at(Span { start: last, end: body.end - 1 }), |text, gap| (gap, format!("{}\n{}", text.slice(gap).trim_end(), indentation(text, body.start))))
+        opened.edit(file.at(Span { start: last, end: body.end - 1 }), |text, gap| {
+            (gap, format!("{}\n{}", text.slice(gap).trim_end(), indentation(text, body.start)))
+        })
     }
 
     /// Makes `lines` the last statements of a function.
@@ -206,7 +212,11 @@ impl Patch {
             let own = statement
                 .map(|statement| indentation(text, statement.span().start))
                 .filter(|own| own.len() > indentation(text, close).len());
-            let block = indented(text, lines, &own.unwrap_or_else(|| indentation(text, close) + &indent_unit(text, &indentation(text, close))));
+            let block = indented(
+                text,
+                lines,
+                &own.unwrap_or_else(|| indentation(text, close) + &indent_unit(text, &indentation(text, close))),
+            );
             let is_crowded = is_first && statement.is_some() && !is_blank(text, text.line_span(text.line_of(edge) + 1));
             (
                 Span::empty_at(if is_first { line.end + 1 } else { line.start }),
@@ -287,7 +297,11 @@ fn indentation(text: &SourceText, offset: u32) -> String {
 
 /// One level of indentation, in the style of `beside` or else of the file's first indented statement.
 fn indent_unit(text: &SourceText, beside: &str) -> String {
-    let statements = || (1..=text.line_count()).filter(|&line| text.line(line).ends_with(';')).map(|line| indentation(text, text.line_span(line).start));
+    let statements = || {
+        (1..=text.line_count())
+            .filter(|&line| text.line(line).ends_with(';'))
+            .map(|line| indentation(text, text.line_span(line).start))
+    };
     let style = beside.chars().next().or_else(|| statements().find_map(|indent| indent.chars().next()));
     let spaces = statements().filter(|indent| style == Some(' ') && indent.len() >= 2 && !indent.contains('\t')).min();
     spaces.unwrap_or_else(|| "\t".to_owned())

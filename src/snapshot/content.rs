@@ -58,19 +58,26 @@ impl Snapshot {
     }
 
     fn lfs_folder(&self) -> &Path {
-        self.lfs_folder.get_or_init(|| self.git.as_ref().and_then(|git| git.lfs_folder()).unwrap_or_else(|| self.root.join(".git/lfs")))
+        self.lfs_folder.get_or_init(|| {
+            self.git.as_ref().and_then(|git| git.lfs_folder()).unwrap_or_else(|| self.root.join(".git/lfs"))
+        })
     }
 
     /// Changes when content arrives in the LFS store, which it enters through one of these folders.
     pub fn lfs_store_state(&self) -> u64 {
         let folders = |parent: &Path| parent.read_dir().into_iter().flatten().flatten();
-        let times = folders(self.lfs_folder()).chain(folders(&self.lfs_folder().join("objects"))).filter_map(|folder| folder.metadata().ok()?.modified().ok());
-        times.filter_map(|time| time.duration_since(UNIX_EPOCH).ok()).fold(0, |state, time| state.wrapping_add(time.as_nanos() as u64))
+        let times = folders(self.lfs_folder())
+            .chain(folders(&self.lfs_folder().join("objects")))
+            .filter_map(|folder| folder.metadata().ok()?.modified().ok());
+        times
+            .filter_map(|time| time.duration_since(UNIX_EPOCH).ok())
+            .fold(0, |state, time| state.wrapping_add(time.as_nanos() as u64))
     }
 
     fn lfs_content(&self, pointer: &LfsPointer, checked_out: &Path) -> Option<std::path::PathBuf> {
         let has_its_size = |path: &Path| path.metadata().is_ok_and(|metadata| metadata.len() == pointer.size);
-        let stored = self.lfs_folder().join("objects").join(&pointer.oid[..2]).join(&pointer.oid[2..4]).join(&pointer.oid);
+        let stored =
+            self.lfs_folder().join("objects").join(&pointer.oid[..2]).join(&pointer.oid[2..4]).join(&pointer.oid);
         let is_checked_out = || {
             let mut hasher = Sha256::new();
             has_its_size(checked_out)

@@ -48,12 +48,13 @@ enum Origin {
 pub(crate) struct Entry {
     pub path: Arc<str>,
     pub id: ContentId,
+    kind: Option<FileKind>,
     origin: Origin,
 }
 
 impl Entry {
     pub fn kind(&self) -> Option<FileKind> {
-        FileKind::of(&self.path)
+        self.kind
     }
 
     /// Equal for a file and its renamed self, whatever is checked out.
@@ -62,19 +63,25 @@ impl Entry {
     }
 
     fn in_memory(path: &str, bytes: Vec<u8>) -> Self {
-        Self { path: path.into(), id: ContentId::of(&[&bytes]), origin: Origin::Memory(bytes.into()) }
+        Self {
+            path: path.into(),
+            kind: FileKind::of(path),
+            id: ContentId::of(&[&bytes]),
+            origin: Origin::Memory(bytes.into()),
+        }
     }
 
     fn unreadable(path: &str, reason: &str) -> Self {
         Self {
             path: path.into(),
+            kind: FileKind::of(path),
             id: ContentId::of(&[b"unreadable", reason.as_bytes()]),
             origin: Origin::Unreadable(reason.into()),
         }
     }
 
     fn on_disk(path: &str, metadata: &Metadata) -> Self {
-        Self { path: path.into(), id: disk::identify(path, metadata), origin: Origin::Disk }
+        Self { path: path.into(), kind: FileKind::of(path), id: disk::identify(path, metadata), origin: Origin::Disk }
     }
 }
 
@@ -102,7 +109,7 @@ impl Snapshot {
     fn new(root: PathBuf, mut entries: Vec<Entry>, git: Option<Arc<git::Git>>) -> Self {
         entries.sort_by(|a, b| a.path.cmp(&b.path));
         entries.dedup_by(|later, first| later.path == first.path);
-        let configs = entries.extract_if(.., |entry| is_config(&entry.path)).collect();
+        let configs = entries.extract_if(.., |entry| entry.kind.is_none() && is_config(&entry.path)).collect();
         Self { root, entries, configs, git, lfs_folder: Default::default() }
     }
 

@@ -121,7 +121,7 @@ impl<'a> Repository<'a> {
 
     fn entry(&self, file: &Tracked, blob: ObjectId) -> Entry {
         let (mut checked_out, mut size) = (None, 0);
-        if FileKind::of(&file.path) == Some(FileKind::Asset) {
+        if file.kind == Some(FileKind::Asset) {
             let staged = || {
                 self.index
                     .binary_search_by(|other| other.path.cmp(&file.path))
@@ -136,6 +136,7 @@ impl<'a> Repository<'a> {
         }
         Entry {
             path: Arc::clone(&file.path),
+            kind: file.kind,
             id: ContentId::of(&[blob.as_bytes(), &size.to_le_bytes()]),
             origin: Origin::Blob(blob, checked_out),
         }

@@ -73,7 +73,8 @@ fn pointers_without_content_take_one_line_and_leave_an_orphan_unproven() {
     sandbox.git(&["add", "-A"]);
     for mode in ["--all", "--staged"] {
         assert_eq!(sandbox.reported(mode, "CH-02"), [at("note", SOURCE)], "{mode}");
-        let run = sandbox.uelint(&["check", mode]).exits(0).says("3 assets not read (Git LFS pointers without content)");
+        let run =
+            sandbox.uelint(&["check", mode]).exits(0).says("3 assets not read (Git LFS pointers without content)");
         let printed = run.stdout + &run.stderr;
         assert_eq!(printed.lines().filter(|line| line.contains("LFS")).count(), 1, "{printed}");
         assert!(!printed.contains("B_Absent"), "{printed}");

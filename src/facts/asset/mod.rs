@@ -13,8 +13,8 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
-use cursor::{Fault, Parsed};
 pub(crate) use crate::finding::Unread;
+use cursor::{Fault, Parsed};
 pub(crate) use lfs::{LfsPointer, lfs_pointer};
 use names::NameMap;
 use package::Package;

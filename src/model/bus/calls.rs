@@ -15,7 +15,11 @@ pub(crate) struct BusCall<'p> {
 impl<'p> BusCall<'p> {
     /// A keyed bus has fronts that take the key at different positions.
     pub fn channel_of(self, call: Expr<'p>) -> Option<Expr<'p>> {
-        let keyed = self.bus.key_macro.as_ref().and_then(|key| call.arguments().find(|argument| argument.source().name() == key));
+        let keyed = self
+            .bus
+            .key_macro
+            .as_ref()
+            .and_then(|key| call.arguments().find(|argument| argument.source().name() == key));
         keyed.or_else(|| call.argument(self.method.channel_arg))
     }
 }
@@ -67,8 +71,7 @@ impl<'p> Expr<'p> {
 
     /// It has the name and shape of a bus call, on an object whose class we cannot tell.
     pub(super) fn possible_bus_role(self) -> Option<Role> {
-        let mut methods =
-            self.project().buses().iter().filter(|bus| bus.key_macro.is_none()).flat_map(Bus::methods);
+        let mut methods = self.project().buses().iter().filter(|bus| bus.key_macro.is_none()).flat_map(Bus::methods);
         let (role, _) = methods.find(|(_, method)| self.is_call() && method.name == self.name())?;
         self.target_class().is_none().then_some(role)
     }
@@ -80,7 +83,10 @@ impl<'p> Expr<'p> {
         let is_unseen_copy = || {
             let is_named_so = class.contains("Message")
                 && ["Subsystem", "Router", "Bus"].iter().any(|ending| class.ends_with(ending));
-            let takes_text = self.argument(0).is_some_and(|first| matches!(first.source().kind(), Kind::Text(_)) || first.ty().is_some_and(|ty| ["FString", "FText", "FName"].contains(&ty.head())));
+            let takes_text = self.argument(0).is_some_and(|first| {
+                matches!(first.source().kind(), Kind::Text(_))
+                    || first.ty().is_some_and(|ty| ["FString", "FText", "FName"].contains(&ty.head()))
+            });
             is_named_so && !takes_text && bus.handle_unlisten.is_some() && project.class_near(&class, file).is_none()
         };
         bus.class_names().any(|name| project.is_kind_of(&class, name, file)) || is_unseen_copy()

@@ -58,11 +58,14 @@ impl<'p> Endpoint<'p> {
         let values = on.channel_of(call).map(resolve).unwrap_or_default();
         let is_partial = on.role == Role::Listen && (on.bus.hears_children || asks_for_children(call));
         // Where a branch on the channel picks the call, not every value reaches it.
-        let is_tested = |channel: Expr<'p>| call.guards().any(|guard| guard.condition.descendants().any(|part| part.is_same_as(channel)));
+        let is_tested = |channel: Expr<'p>| {
+            call.guards().any(|guard| guard.condition.descendants().any(|part| part.is_same_as(channel)))
+        };
         let depends_on_channel = values.len() > 1 && on.channel_of(call).is_some_and(is_tested);
         values.into_iter().map(move |value| {
             let site = value.through.unwrap_or(call);
-            let payload = payload_type(call, on, site).filter(|_| !depends_on_channel)
+            let payload = payload_type(call, on, site)
+                .filter(|_| !depends_on_channel)
                 .map_or(Payload::Unknown, |ty| Payload::Native(call.function.file.expand(&ty).head().to_owned()));
             Self {
                 role: on.role,
@@ -118,9 +121,7 @@ impl<'p> Endpoint<'p> {
     }
 
     pub fn quoted_channel(&self) -> String {
-        self.channel
-            .as_ref()
-            .map_or_else(|| "an unresolved channel".to_owned(), |channel| format!("`{channel}`"))
+        self.channel.as_ref().map_or_else(|| "an unresolved channel".to_owned(), |channel| format!("`{channel}`"))
     }
 
     pub fn is_ui(&self) -> bool {

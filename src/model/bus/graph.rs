@@ -286,7 +286,9 @@ impl Relay<'_, '_> {
     pub fn is_echo(&self) -> bool {
         let channel = self.publisher.call.and_then(|call| call.bus_call()?.channel_of(call)).map(Expr::source);
         let handler = self.listener.handler().filter(|handler| handler.payload.is_some_and(|payload| payload > 0));
-        channel.zip(handler).is_some_and(|(channel, handler)| channel.function == handler.function() && channel.local_id() == handler.payload.map(|payload| payload - 1))
+        channel.zip(handler).is_some_and(|(channel, handler)| {
+            channel.function == handler.function() && channel.local_id() == handler.payload.map(|payload| payload - 1)
+        })
     }
 
     pub fn channel_sent(&self) -> &str {

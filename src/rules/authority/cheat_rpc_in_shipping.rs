@@ -6,7 +6,8 @@ use crate::rules::{Patch, Reporter};
 use crate::survey::RpcKind;
 use crate::syntax::body::Kind;
 
-const HELP: &str = "put the body inside `#if !UE_BUILD_SHIPPING`; the declaration must stay outside, or the header tool rejects it";
+const HELP: &str =
+    "put the body inside `#if !UE_BUILD_SHIPPING`; the declaration must stay outside, or the header tool rejects it";
 
 pub(in crate::rules) fn check<'p>(rpc: Func<'p>, report: &mut Reporter<'p>) {
     if rpc.rpc_kind() != Some(RpcKind::Server) {
@@ -29,12 +30,22 @@ pub(in crate::rules) fn check<'p>(rpc: Func<'p>, report: &mut Reporter<'p>) {
         "a cheat"
     };
     // A command that is authorised is a feature.
-    let is_validated = rpc.validator().is_some_and(|validator| validator.nodes().any(|part| is_permission(part) || part.name().starts_with("UE_BUILD_") || (*part.kind() == Kind::Return && part.is_in_shipping() != Some(true))));
-    let is_gated = is_validated || calls.iter().any(|call| call.guards().any(|guard| guard.condition.derives_from(&is_permission)));
+    let is_validated = rpc.validator().is_some_and(|validator| {
+        validator.nodes().any(|part| {
+            is_permission(part)
+                || part.name().starts_with("UE_BUILD_")
+                || (*part.kind() == Kind::Return && part.is_in_shipping() != Some(true))
+        })
+    });
+    let is_gated = is_validated
+        || calls.iter().any(|call| call.guards().any(|guard| guard.condition.derives_from(&is_permission)));
     let ships = calls.iter().all(|call| call.is_in_shipping() == Some(true));
     if ships && !is_gated {
         report
-            .in_code(calls[0], format!("any client can make the server run {what} through `{}`, in Shipping too", rpc.name()))
+            .in_code(
+                calls[0],
+                format!("any client can make the server run {what} through `{}`, in Shipping too", rpc.name()),
+            )
             .help(HELP)
             .calls(calls)
             .patch(wrap(rpc));
@@ -50,7 +61,12 @@ pub(in crate::rules) fn check<'p>(rpc: Func<'p>, report: &mut Reporter<'p>) {
 
 /// Only its name says that it is one, which is not enough to block a commit.
 fn named_cheat<'p>(rpc: Func<'p>, report: &mut Reporter<'p>) {
-    let is_open = |work: &Expr<'p>| work.is_discarded() && !work.is_log() && work.is_in_shipping() == Some(true) && !work.guards().any(|guard| guard.condition.derives_from(&is_permission));
+    let is_open = |work: &Expr<'p>| {
+        work.is_discarded()
+            && !work.is_log()
+            && work.is_in_shipping() == Some(true)
+            && !work.guards().any(|guard| guard.condition.derives_from(&is_permission))
+    };
     if let Some(work) = rpc.nodes().find(is_open).filter(|_| !has_word(rpc.name(), &["Anti", "Report", "Detected"])) {
         report
             .in_code(work, format!("`{}` is named as a cheat, and any client can call it in Shipping too", rpc.name()))
@@ -69,7 +85,14 @@ fn is_cheat(call: Expr<'_>) -> bool {
     let is_console = call.is_named_any(engine::CONSOLE_CALLS)
         && call.declared().is_none()
         && !call.arguments().any(is_fixed)
-        && call.arguments().any(|argument| argument.derives_from(&|part| part.parameter_index().is_some() && part.ty().is_some_and(|ty| ["FString", "FName", "FText", "TCHAR"].iter().any(|text| ty.mentions(text)))));
+        && call.arguments().any(|argument| {
+            argument.derives_from(&|part| {
+                part.parameter_index().is_some()
+                    && part
+                        .ty()
+                        .is_some_and(|ty| ["FString", "FName", "FText", "TCHAR"].iter().any(|text| ty.mentions(text)))
+            })
+        });
     let is_on_manager = || {
         call.receiver().is_some_and(|receiver| engine::CHEAT_CLASSES.iter().any(|class| receiver.is_instance_of(class)))
             && call.is_discarded()
@@ -82,6 +105,19 @@ fn is_permission(part: Expr<'_>) -> bool {
         && part.name() != "CheatManager"
         && has_word(
             part.name(),
-            &["Admin", "Enabled", "Cheats", "Debug", "Dev", "Allow", "Allowed", "Authorized", "Permission", "Whitelist", "Developer", "Editor"],
+            &[
+                "Admin",
+                "Enabled",
+                "Cheats",
+                "Debug",
+                "Dev",
+                "Allow",
+                "Allowed",
+                "Authorized",
+                "Permission",
+                "Whitelist",
+                "Developer",
+                "Editor",
+            ],
         )
 }

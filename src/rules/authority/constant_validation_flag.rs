@@ -15,14 +15,16 @@ const CLAIMS: &[&str] = &[
     "Trusted",
     "Sane",
     "Authenticated",
-    "Checked", "Confirmed", "Approved",
+    "Checked",
+    "Confirmed",
+    "Approved",
     "Passed",
     "Passes",
 ];
 /// These make it a switch that asks for a check, not the result of one.
 const REQUESTS: &[&str] = &[
-    "Should", "Draw", "Debug", "Show", "Print", "Only", "Require", "Requires", "Skip", "Need", "Needs", "Use", "Enable", "Ignore", "Must", "Log",
-    "Force", "Allow",
+    "Should", "Draw", "Debug", "Show", "Print", "Only", "Require", "Requires", "Skip", "Need", "Needs", "Use",
+    "Enable", "Ignore", "Must", "Log", "Force", "Allow",
 ];
 
 pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>) {
@@ -60,7 +62,14 @@ fn is_constant_claim(node: Expr<'_>) -> bool {
                 .any(|mention| !gates_a_branch(mention) && !mention.ancestors().any(Expr::is_log))
     };
     // The other branch of an `#if` may compute it.
-    let has_twin = || node.function.nodes().any(|other| other != node && matches!(other.kind(), Kind::Declare(_)) && other.name() == node.name() && node.function.file.is_conditionally_compiled(other.span()));
+    let has_twin = || {
+        node.function.nodes().any(|other| {
+            other != node
+                && matches!(other.kind(), Kind::Declare(_))
+                && other.name() == node.name()
+                && node.function.file.is_conditionally_compiled(other.span())
+        })
+    };
     is_literal_flag && !has_twin() && claims_a_check(node.name()) && !may_change()
 }
 

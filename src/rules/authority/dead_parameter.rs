@@ -18,11 +18,22 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
         }
         let Some(literals) = literal_arguments((function, index)) else { continue };
         report
-            .at(function, function.symbol(), format!("`{}` is passed through {} functions from a literal and never tested, so it changes nothing", parameter.name, chain.len()))
+            .at(
+                function,
+                function.symbol(),
+                format!(
+                    "`{}` is passed through {} functions from a literal and never tested, so it changes nothing",
+                    parameter.name,
+                    chain.len()
+                ),
+            )
             .subject(&parameter.name)
             .help("act on it, or remove it from all of them")
             .all_related(literals, "always a literal")
-            .all_related(chain.into_iter().skip(1).map(|(function, index)| function.parameter_place(index)), "handed on to here");
+            .all_related(
+                chain.into_iter().skip(1).map(|(function, index)| function.parameter_place(index)),
+                "handed on to here",
+            );
     }
     if is_unused_network_helper(function) {
         report
@@ -59,12 +70,21 @@ fn is_never_used<'p>(slot: Slot<'p>, chain: &mut Vec<Slot<'p>>) -> bool {
         .filter_map(|child| child.function(function.name()));
     let handed_to = |mention: Expr<'p>| {
         mention.passed_to().and_then(|(call, position)| {
-            {
             let count = call.arguments().count();
-            let is_ambiguous = call.declared().is_some_and(|method| method.class.own_methods().filter(|other| other.signature.name == call.name() && other.signature.accepts(count)).count() > 1);
+            let is_ambiguous = call.declared().is_some_and(|method| {
+                method
+                    .class
+                    .own_methods()
+                    .filter(|other| other.signature.name == call.name() && other.signature.accepts(count))
+                    .count()
+                    > 1
+            });
             let is_its_overload = call.name() == function.name() && call.local_callee() == Some(function);
-            Some((call.local_callee().filter(|callee| position < callee.parameters().len() && !is_ambiguous && !is_its_overload)?, position))
-        }
+            Some((
+                call.local_callee()
+                    .filter(|callee| position < callee.parameters().len() && !is_ambiguous && !is_its_overload)?,
+                position,
+            ))
         })
     };
     let next: Option<Vec<Slot<'p>>> = function
@@ -108,6 +128,7 @@ fn is_unused_network_helper(function: Func<'_>) -> bool {
         && !name.starts_with('~')
         && name == function.signature().name
         && !name.ends_with(crate::engine::VALIDATE_SUFFIX)
-        && !function.file.is_conditionally_compiled(function.definition.span()) && !project.code_mentions(name)
+        && !function.file.is_conditionally_compiled(function.definition.span())
+        && !project.code_mentions(name)
         && is_plain()
 }

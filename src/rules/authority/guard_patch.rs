@@ -9,7 +9,9 @@ pub(super) fn guard(function: Func<'_>) -> Option<Patch> {
     let arrives_by_design = function.origins().iter().any(|origin| {
         matches!(
             origin.seat,
-            Seat::Notify | Seat::Player | Seat::Teardown
+            Seat::Notify
+                | Seat::Player
+                | Seat::Teardown
                 | Seat::Multicast
                 | Seat::Construction
                 | Seat::Everywhere

@@ -53,7 +53,9 @@ fn is_steady<'p>(condition: Expr<'p>, function: Func<'p>) -> bool {
         _ if condition.is_call_to(engine::VALIDITY_TESTS) => {
             condition.child(0).is_some_and(|value| is_steady(value, function))
         }
-        _ if condition.source() != condition && condition.ty().is_some_and(|ty| ty.is("bool")) => is_steady(condition.source(), function),
+        _ if condition.source() != condition && condition.ty().is_some_and(|ty| ty.is("bool")) => {
+            is_steady(condition.source(), function)
+        }
         _ if condition.descendants().any(Expr::is_role_test) => true,
         // A pointer that this function sets is a latch, and one that it looks up may be a hit.
         _ => {

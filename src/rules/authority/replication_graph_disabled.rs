@@ -15,7 +15,11 @@ pub(in crate::rules) fn check<'p>(file: File<'p>, report: &mut Reporter<'p>) {
             continue;
         };
         report
-            .at(file.at(switch.span), &switch.key, format!("`{}` turns the replication graph off, so the routing in this section never runs ", switch.key))
+            .at(
+                file.at(switch.span),
+                &switch.key,
+                format!("`{}` turns the replication graph off, so the routing in this section never runs ", switch.key),
+            )
             .subject(&switch.section)
             .help("turn it on and test it at full player count, or delete the routing")
             .related(file.at(routes[0].span), "routing that does not run");

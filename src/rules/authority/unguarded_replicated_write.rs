@@ -70,9 +70,9 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
     origin.into_iter().for_each(|origin| _ = finding.path(&origin.path));
     match by_design {
         Some(_) => finding.help("do not guard it if clients rely on it; say so with an `allow` comment"),
-        None => {
-            finding.help("write it only with authority, and let replication bring it to clients").patch(guard(function).filter(|_| !is_called_by_blueprints(function)))
-        }
+        None => finding
+            .help("write it only with authority, and let replication bring it to clients")
+            .patch(guard(function).filter(|_| !is_called_by_blueprints(function))),
     };
 }
 
@@ -104,11 +104,25 @@ fn is_exempt(function: Func<'_>) -> bool {
 /// machines apart right beside it.
 fn is_deliberate<'p>(write: Write<'p>, origin: &Origin<'p>) -> bool {
     let start = origin.path.start;
-    let is_start_up = origin.seat == Seat::Everywhere && start.seat() == Some(Seat::Everywhere) && !start.is_tick() && origin.path.steps.iter().all(|step| step.is_call());
+    let is_start_up = origin.seat == Seat::Everywhere
+        && start.seat() == Some(Seat::Everywhere)
+        && !start.is_tick()
+        && origin.path.steps.iter().all(|step| step.is_call());
     let is_random = write.values().any(|value| value.derives_from(&|part| part.name().contains("Rand")));
-    let gives_same_result = (write.replaces() || write.site.is_call_to(engine::CLEARERS) || write.site.is_conditional()) && !is_random;
-    let tells_machines_apart = |site: Expr<'p>| site.function.nodes().any(|other| other.is_discarded() && !other.is_log() && (other.is_server_guarded() || other.is_local_guarded()));
-    (is_start_up && gives_same_result) || write.member.is_predicted() || origin.path.ending_in(write.site).filter(|site| site.is_call() || *site == write.site).any(tells_machines_apart)
+    let gives_same_result =
+        (write.replaces() || write.site.is_call_to(engine::CLEARERS) || write.site.is_conditional()) && !is_random;
+    let tells_machines_apart = |site: Expr<'p>| {
+        site.function.nodes().any(|other| {
+            other.is_discarded() && !other.is_log() && (other.is_server_guarded() || other.is_local_guarded())
+        })
+    };
+    (is_start_up && gives_same_result)
+        || write.member.is_predicted()
+        || origin
+            .path
+            .ending_in(write.site)
+            .filter(|site| site.is_call() || *site == write.site)
+            .any(tells_machines_apart)
 }
 
 /// A graph may run it on clients on purpose, and we cannot see where.

@@ -13,7 +13,8 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
     }
     let is_certain = |path: &CallPath<'p>| path.steps.iter().all(|step| !step.is_conditional());
     let teardowns = function
-        .callers_through(|used| used.is_immediate() && used.site.sent_rpc().is_none()).take_while(|path| path.steps.len() <= MAX_HELPERS)
+        .callers_through(|used| used.is_immediate() && used.site.sent_rpc().is_none())
+        .take_while(|path| path.steps.len() <= MAX_HELPERS)
         .filter(|path| path.start.is_teardown());
     let Some(path) = teardowns.take(8).min_by_key(|path| !is_certain(path)) else { return };
     for &call in &calls {

@@ -8,8 +8,11 @@ use crate::model::{Expr, Func, Placed};
 use crate::rules::Reporter;
 
 pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) {
-    let relays: Vec<_> =
-        graph.relays().into_iter().filter(|relay| !relay.publisher.bus.queued && !has_reentry_flag(relay) && !stops_listening_first(relay)).collect();
+    let relays: Vec<_> = graph
+        .relays()
+        .into_iter()
+        .filter(|relay| !relay.publisher.bus.queued && !has_reentry_flag(relay) && !stops_listening_first(relay))
+        .collect();
     let mut by_listener: FxHashMap<*const (), Vec<usize>> = FxHashMap::default();
     let key = |endpoint: &Endpoint<'_>| std::ptr::from_ref(endpoint).cast::<()>();
     relays
@@ -19,7 +22,8 @@ pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) 
     let mut next: DiGraphMap<usize, ()> = DiGraphMap::new();
     for (from, relay) in relays.iter().enumerate() {
         let hearers = if relay.is_echo() { vec![relay.listener] } else { graph.peers(relay.publisher) };
-        for &to in hearers.into_iter()
+        for &to in hearers
+            .into_iter()
             .filter(|listener| listener.accepts(relay.publisher) != Some(false))
             .filter_map(|listener| by_listener.get(&key(listener)))
             .flatten()
@@ -107,6 +111,11 @@ fn has_reentry_flag(relay: &Relay<'_, '_>) -> bool {
 /// A one-shot listener is gone before its own broadcast arrives.
 fn stops_listening_first(relay: &Relay<'_, '_>) -> bool {
     let bus = relay.listener.bus;
-    let unlistens = |call: Expr<'_>| bus.unlisten.iter().chain(&bus.handle_unlisten).any(|name| name == call.name() || call.helper().is_some_and(|helper| helper.mentions(name)));
+    let unlistens = |call: Expr<'_>| {
+        bus.unlisten
+            .iter()
+            .chain(&bus.handle_unlisten)
+            .any(|name| name == call.name() || call.helper().is_some_and(|helper| helper.mentions(name)))
+    };
     relay.calls.iter().any(|step| step.function.calls().any(|call| call.is_before(*step) && unlistens(call)))
 }

@@ -4,7 +4,12 @@ use crate::rules::{Patch, Reporter};
 
 pub(in crate::rules) fn check<'p>(class: Class<'p>, report: &mut Reporter<'p>) {
     // Without the engine's prefix, a type belongs to a library whose code may not be in the project.
-    if class.declaration.specifiers.is_none() && !matches!(class.name().as_bytes(), [b'F', b'A'..=b'Z', ..] | [b'U' | b'A' | b'S', b'A'..=b'Z', b'a'..=b'z', ..]) {
+    if class.declaration.specifiers.is_none()
+        && !matches!(
+            class.name().as_bytes(),
+            [b'F', b'A'..=b'Z', ..] | [b'U' | b'A' | b'S', b'A'..=b'Z', b'a'..=b'z', ..]
+        )
+    {
         return;
     }
     let project = class.file.project;

@@ -83,7 +83,12 @@ const VERBS_WITH_AN_OBJECT: &[&str] = &[
 ];
 /// After a verb that is also a noun, these make a compound noun: `SpawnPoint`, `StartTime`.
 const NOUN_HEADS: &[&str] = &[
-    "area", "button", "call", "list", "manager", "subsystem",
+    "area",
+    "button",
+    "call",
+    "list",
+    "manager",
+    "subsystem",
     "complete",
     "cooldown",
     "count",
@@ -123,7 +128,20 @@ const NOUN_HEADS: &[&str] = &[
 const ALSO_NOUNS: &[&str] =
     &["clear", "close", "open", "play", "refresh", "request", "restart", "spawn", "start", "stop", "unlock", "update"];
 /// At the end of a name these say how something turned out, as a past tense does: `Shop.Buy.Success`.
-const OUTCOMES: &[&str] = &["available", "complete", "error", "fail", "failure", "incoming", "pending", "ready", "response", "result", "success", "timeout"];
+const OUTCOMES: &[&str] = &[
+    "available",
+    "complete",
+    "error",
+    "fail",
+    "failure",
+    "incoming",
+    "pending",
+    "ready",
+    "response",
+    "result",
+    "success",
+    "timeout",
+];
 /// Words that name the medium, not the event.
 const FILLER: &[&str] = &["message", "messages", "msg", "event", "events"];
 const OWN_PAST: &[&str] = &[
@@ -274,10 +292,21 @@ fn is_command(segments: &[&str], index: usize, extra: &[String]) -> bool {
         (meaning(segments[index]), segments[index + 1..].iter().map(|segment| meaning(segment)).collect());
     let Some(verb) = own.first().map(String::as_str) else { return false };
     let reports = |words: &Vec<String>| {
-        words.last().is_some_and(|last| is_past(last) || (words.len() == 1 && (OWN_PAST.contains(&last.as_str()) || OUTCOMES.contains(&last.as_str()))))
+        words.last().is_some_and(|last| {
+            is_past(last)
+                || (words.len() == 1 && (OWN_PAST.contains(&last.as_str()) || OUTCOMES.contains(&last.as_str())))
+        })
     };
     let is_noun_here = verb == "notify" && index > 0 && segments[index - 1].to_lowercase().starts_with("anim");
-    if is_noun_here || own.last().is_some_and(|last| is_past(last) || (own.len() == 2 && OUTCOMES.contains(&last.as_str()) && ALSO_NOUNS.iter().chain(&["activate", "equip", "buy", "sell"]).any(|noun| *noun == verb))) || later.iter().any(reports) {
+    if is_noun_here
+        || own.last().is_some_and(|last| {
+            is_past(last)
+                || (own.len() == 2
+                    && OUTCOMES.contains(&last.as_str())
+                    && ALSO_NOUNS.iter().chain(&["activate", "equip", "buy", "sell"]).any(|noun| *noun == verb))
+        })
+        || later.iter().any(reports)
+    {
         return false;
     }
     let next = own.iter().skip(1).chain(later.iter().flatten()).next();
@@ -362,7 +391,12 @@ mod tests {
             "Round.Reset",
             "Map.SpawnPoint",
             "UI.KillFeed",
-            "Door.Address", "Shop.Buy.Success", "Ability.ActivateFail", "SpawnManager.Ready", "Anim.Notify.Footstep", "Patch.Update.Available",
+            "Door.Address",
+            "Shop.Buy.Success",
+            "Ability.ActivateFail",
+            "SpawnManager.Ready",
+            "Anim.Notify.Footstep",
+            "Patch.Update.Available",
         ] {
             assert_eq!(command_in(name, &[]), None, "{name}");
         }

@@ -87,15 +87,22 @@ fn kept_addresses<'p>(handler: Handler<'p>) -> Vec<(Expr<'p>, &'p str)> {
                 || (later.replaces() && !later.values().any(|value| is_address(handler, value)))
         };
         let mut helpers = handler.function().calls().filter(|call| kept.site.is_before(*call)).filter_map(Expr::helper);
-        helpers.any(|helper| helper.with_helpers().take(8).flat_map(Func::writes).any(|later| later.member == kept.member && clears(&later))) || writes.iter().any(|later| {
+        helpers.any(|helper| {
+            helper
+                .with_helpers()
+                .take(8)
+                .flat_map(Func::writes)
+                .any(|later| later.member == kept.member && clears(&later))
+        }) || writes.iter().any(|later| {
             later.member == kept.member
                 && later.site != kept.site
                 && clears(later)
                 && (later.site.enclosing_lambda() != kept.site.enclosing_lambda() || kept.site.is_before(later.site))
         })
     };
-    let kept =
-        writes.iter().filter(|write| write.site.name() != "Append" && write.values().any(|value| is_address(handler, value)) && !is_cleared(write));
+    let kept = writes.iter().filter(|write| {
+        write.site.name() != "Append" && write.values().any(|value| is_address(handler, value)) && !is_cleared(write)
+    });
     kept.map(|write| (write.site, write.member.name())).collect()
 }
 
@@ -113,18 +120,30 @@ fn deferred_references<'p>(handler: Handler<'p>) -> Vec<(Expr<'p>, &'p Captures)
         let is_outer = |part: &Expr<'p>| part.declaration().is_none_or(|declaration| !lambda.contains(declaration));
         let mut locals = lambda.descendants().filter(|part| matches!(part.kind(), Kind::Local(_))).filter(is_outer);
         let is_in_body = |part: Expr<'p>| lambda.children().last().is_some_and(|body| body.contains(part));
-        let keeps_address = lambda.children().filter(|capture| capture.local().is_some()).filter_map(|capture| capture.child(0)).any(|value| is_address(handler, value));
-        handler.runs_at_once(*lambda) && outlives_the_call(*lambda) && (keeps_address || locals.any(|part| is_in_body(part) && {
-                is_address(handler, part)
-                    || (is_inside_payload(handler, part) && part.local_id().is_some_and(is_by_reference))
-}))
+        let keeps_address = lambda
+            .children()
+            .filter(|capture| capture.local().is_some())
+            .filter_map(|capture| capture.child(0))
+            .any(|value| is_address(handler, value));
+        handler.runs_at_once(*lambda)
+            && outlives_the_call(*lambda)
+            && (keeps_address
+                || locals.any(|part| {
+                    is_in_body(part) && {
+                        is_address(handler, part)
+                            || (is_inside_payload(handler, part) && part.local_id().is_some_and(is_by_reference))
+                    }
+                }))
     };
     lambdas.filter(escapes).collect()
 }
 
 /// It is deferred, and nothing waits for it or runs it through a local delegate.
 fn outlives_the_call(lambda: Expr<'_>) -> bool {
-    let is_awaited = lambda.function.calls().any(|call| matches!(call.name(), "Wait" | "BusyWait" | "GetResult") && !call.is_before(lambda));
+    let is_awaited = lambda
+        .function
+        .calls()
+        .any(|call| matches!(call.name(), "Wait" | "BusyWait" | "GetResult") && !call.is_before(lambda));
     !is_awaited && lambda.binding().is_some_and(|binding| !matches!(binding, Deferral::Delegate(delegate) if delegate.local().is_some_and(|local| !local.ty.is_reference())))
 }
 

@@ -33,8 +33,13 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
             // It must take out what was found under the cursor: by that entry's id, or from the table that holds it.
             let lookups = || walk.descendants().filter(|call| is_looked_up(*call));
             let is_from_lookup = |value: Expr<'p>| value.derives_from(&|part| lookups().any(|lookup| lookup == part));
-            let is_same_table = |table: Expr<'p>| lookups().filter_map(|lookup| lookup.child(0)).any(|looked_in| table.descendants().any(|part| part.is_same_as(looked_in)));
-            let is_of_that_entry = removal.arguments().any(is_from_lookup) || removal.receiver().is_some_and(is_same_table);
+            let is_same_table = |table: Expr<'p>| {
+                lookups()
+                    .filter_map(|lookup| lookup.child(0))
+                    .any(|looked_in| table.descendants().any(|part| part.is_same_as(looked_in)))
+            };
+            let is_of_that_entry =
+                removal.arguments().any(is_from_lookup) || removal.receiver().is_some_and(is_same_table);
             if !is_of_that_entry || removal.receiver().is_some_and(is_from_lookup) {
                 continue;
             }

@@ -22,10 +22,9 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
             .subject(function.symbol())
             .help("put `UFUNCTION()` above its declaration")
             .related(handler, "declared here")
-            .patch(
-                can_be_reflected(handler)
-                    .then(|| patch_for(handler).insert_before(handler.class.file.at(handler.signature.span), "UFUNCTION()")),
-            );
+            .patch(can_be_reflected(handler).then(|| {
+                patch_for(handler).insert_before(handler.class.file.at(handler.signature.span), "UFUNCTION()")
+            }));
     }
 }
 
@@ -34,7 +33,8 @@ fn unreflected(pointer: Expr<'_>) -> Option<Method<'_>> {
     let class = pointer.declared()?.class;
     let versions: Vec<_> = class.methods_named(pointer.name()).collect();
     let first = *versions.last()?;
-    let may_be_inherited = first.signature.is_override || (first.signature.is_virtual && (class.has_unseen_base() || calls_super(first)));
+    let may_be_inherited =
+        first.signature.is_override || (first.signature.is_virtual && (class.has_unseen_base() || calls_super(first)));
     let is_reflected_below = || {
         first.signature.is_virtual
             && class
@@ -56,7 +56,8 @@ fn can_be_reflected(handler: Method<'_>) -> bool {
             || handler.class.member(&parameter.name).is_some_and(|member| member.field.property.is_some())
     });
     handler.class.declaration.specifiers.is_some()
-        && !handler.signature.name.ends_with(engine::IMPLEMENTATION_SUFFIX) && !is_overloaded
+        && !handler.signature.name.ends_with(engine::IMPLEMENTATION_SUFFIX)
+        && !is_overloaded
         && !hides_a_member
         && !handler.signature.is_template
         && !handler.class.file.is_conditionally_compiled(handler.signature.span)
@@ -64,7 +65,10 @@ fn can_be_reflected(handler: Method<'_>) -> bool {
 
 /// It overrides something of the engine's, without saying so.
 fn calls_super(method: Method<'_>) -> bool {
-    method.class.function(&method.signature.name).is_some_and(|body| body.mentions("Super") && body.mentions(&method.signature.name))
+    method
+        .class
+        .function(&method.signature.name)
+        .is_some_and(|body| body.mentions("Super") && body.mentions(&method.signature.name))
 }
 
 /// A virtual method may still override an engine `UFUNCTION`, on which the header tool rejects a second one.

@@ -38,8 +38,11 @@ fn calls_parent(function: Func<'_>) -> bool {
     // Nearly every override names both, and needs no parse.
     (function.mentions("Super") && function.mentions(name))
         || function.unread().is_some()
-        
-        || function.class().into_iter().flat_map(Class::functions).any(|other| other.calls_named(&[name]).into_iter().any(is_parent_call))
+        || function
+            .class()
+            .into_iter()
+            .flat_map(Class::functions)
+            .any(|other| other.calls_named(&[name]).into_iter().any(is_parent_call))
         || may_hide_it()
 }
 

@@ -16,8 +16,19 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
             !matches!(function.seat(), Some(Seat::Construction | Seat::Notify | Seat::Teardown | Seat::Multicast))
                 && write.site.origins().iter().any(|it| matches!(it.seat, Seat::Server | Seat::Unknown))
         };
-        let is_for_proxies = || function.name() == engine::PRE_REPLICATION || write.member.condition().is_some_and(|condition| engine::LOCALLY_WRITTEN_CONDITIONS.contains(&condition));
-        if work.is_empty() || !function.sent_rpcs().is_empty() || is_for_proxies() || notify.with_helpers().any(|helper| helper == function) || !is_on_server() {
+        let is_for_proxies = || {
+            function.name() == engine::PRE_REPLICATION
+                || write
+                    .member
+                    .condition()
+                    .is_some_and(|condition| engine::LOCALLY_WRITTEN_CONDITIONS.contains(&condition))
+        };
+        if work.is_empty()
+            || !function.sent_rpcs().is_empty()
+            || is_for_proxies()
+            || notify.with_helpers().any(|helper| helper == function)
+            || !is_on_server()
+        {
             continue;
         }
         let does_it = |function: Func<'p>| {

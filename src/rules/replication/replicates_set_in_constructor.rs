@@ -1,7 +1,7 @@
 use crate::engine::{self, REPLICATED_BY_DEFAULT_SETTER, REPLICATES_FIELD, SET_IS_REPLICATED, SET_REPLICATES};
 use crate::model::{Expr, Func, Placed};
-use crate::syntax::body::Kind;
 use crate::rules::{Patch, Reporter};
+use crate::syntax::body::Kind;
 
 pub(in crate::rules) fn check<'p>(constructor: Func<'p>, report: &mut Reporter<'p>) {
     let calls = constructor
@@ -19,7 +19,10 @@ pub(in crate::rules) fn check<'p>(constructor: Func<'p>, report: &mut Reporter<'
                 assignment.clone(),
                 call.is_discarded().then(|| Patch::safe().replace(call, assignment)),
             )
-        } else if call.name() == SET_IS_REPLICATED && constructor.is_in(engine::COMPONENT) && changes_the_default(constructor, value) {
+        } else if call.name() == SET_IS_REPLICATED
+            && constructor.is_in(engine::COMPONENT)
+            && changes_the_default(constructor, value)
+        {
             let patch = Patch::safe().replace(constructor.file.at(name.span), REPLICATED_BY_DEFAULT_SETTER);
             (
                 "it trips an engine `ensure`",

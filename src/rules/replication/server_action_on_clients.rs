@@ -17,7 +17,11 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
         };
         let Some(origin) = call.origins().into_iter().find(is_certainly_on_clients) else { continue };
         reported.push(kind);
-        let through = if origin.path.steps.is_empty() { format!(", in `{}`", function.name()) } else { format!(", from {}", origin.describe()) };
+        let through = if origin.path.steps.is_empty() {
+            format!(", in `{}`", function.name())
+        } else {
+            format!(", from {}", origin.describe())
+        };
         report
             .in_code(call, format!("clients call `{}` too{through}: {consequence}", call.name()))
             .level_if(is_cushioned(call), Level::Note)
@@ -66,13 +70,18 @@ fn spawns_replicated_actor(call: Expr<'_>) -> bool {
 
 /// In an actor a null test of the game mode is an authority test. A widget or a getter has nothing to fall back on.
 fn relies_on(call: Expr<'_>) -> bool {
-    let is_getter = call.function.declaration().is_some_and(|method| method.signature.is_static && !method.signature.returns.is("void"));
+    let is_getter = call
+        .function
+        .declaration()
+        .is_some_and(|method| method.signature.is_static && !method.signature.returns.is("void"));
     is_used_untested(call) || is_getter || call.function.is_in_any(engine::UI_CLASSES)
 }
 
 fn is_used_untested(call: Expr<'_>) -> bool {
     let holder = call.wrapped().parent().filter(|holder| matches!(holder.kind(), Kind::Declare(_)));
-    let is_asserted = |value: Expr<'_>| value.ancestors().any(|it| it.is_call_to(engine::FATAL_ASSERTS) || it.name() == "CastChecked");
+    let is_asserted = |value: Expr<'_>| {
+        value.ancestors().any(|it| it.is_call_to(engine::FATAL_ASSERTS) || it.name() == "CastChecked")
+    };
     let mut values = holder.into_iter().flat_map(Expr::mentions_of_local).chain([call]);
     values.any(|value| is_asserted(value) || (value.dereference().is_some() && !value.knows_valid(value)))
 }
@@ -82,8 +91,11 @@ fn is_cushioned(call: Expr<'_>) -> bool {
     if call.is_named_any(engine::GAME_MODE_GETTERS) {
         return !is_used_untested(call);
     }
-    let victim = call.receiver().or_else(|| call.argument(0)).filter(|_| call.damage_amount().is_some()).and_then(Expr::class);
-    victim.is_some_and(|victim| victim.family().filter_map(|class| class.function(engine::TAKE_DAMAGE)).any(Func::tests_authority))
+    let victim =
+        call.receiver().or_else(|| call.argument(0)).filter(|_| call.damage_amount().is_some()).and_then(Expr::class);
+    victim.is_some_and(|victim| {
+        victim.family().filter_map(|class| class.function(engine::TAKE_DAMAGE)).any(Func::tests_authority)
+    })
 }
 
 /// An actor that does not replicate is on clients only if it is placed in a level, not if the server spawns it.

@@ -25,7 +25,11 @@ pub(in crate::rules) fn check<'p>(class: Class<'p>, report: &mut Reporter<'p>) {
         };
         let line = match property.field.ty.is(engine::ATTRIBUTE_DATA) {
             // A predicted attribute needs its notify even when the value already matches.
-            true => format!("DOREPLIFETIME_CONDITION_NOTIFY({}, {}, COND_None, REPNOTIFY_Always);", class.name(), property.name()),
+            true => format!(
+                "DOREPLIFETIME_CONDITION_NOTIFY({}, {}, COND_None, REPNOTIFY_Always);",
+                class.name(),
+                property.name()
+            ),
             false => format!("DOREPLIFETIME({}, {});", class.name(), property.name()),
         };
         let patch = registrar.filter(|registrar| {
@@ -43,9 +47,7 @@ pub(in crate::rules) fn check<'p>(class: Class<'p>, report: &mut Reporter<'p>) {
             .help(format!("add `{line}`"))
             .all_related(registrar, "registers the others")
             .patch(patch.map(|registrar| {
-                Patch::safe()
-                    .at_end(registrar, &line)
-                    .include(registrar.file, "Net/UnrealNetwork.h")
+                Patch::safe().at_end(registrar, &line).include(registrar.file, "Net/UnrealNetwork.h")
             }));
     }
 }

@@ -5,6 +5,9 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use git2::{Error, ErrorCode, Index, ObjectType, Oid, Repository, RepositoryOpenFlags, Tree};
 
+use rustc_hash::FxHashMap;
+
+use super::folder_ids::FolderIds;
 use super::{CheckedOut, ObjectId, Tracked};
 use crate::source::is_ignored_folder;
 
@@ -13,9 +16,8 @@ const INTENT_TO_ADD: u16 = 1 << 13;
 pub(super) struct Library {
     root: PathBuf,
     index_file: Option<PathBuf>,
-    /// Holds the index as trees in memory, so it lists; it is never asked to write to disk.
     lister: Mutex<Repository>,
-    index_tree: OnceLock<Oid>,
+    staged_folders: OnceLock<FxHashMap<Vec<u8>, Oid>>,
     /// A handle serves one thread at a time.
     readers: Mutex<Vec<Repository>>,
 }
@@ -35,7 +37,13 @@ fn id(oid: Oid) -> ObjectId {
 impl Library {
     pub fn open(root: &Path, index_file: Option<PathBuf>) -> Option<Self> {
         let lister = Mutex::new(open(root).ok()?);
-        Some(Self { root: root.to_owned(), index_file, lister, index_tree: OnceLock::new(), readers: Mutex::default() })
+        Some(Self {
+            root: root.to_owned(),
+            index_file,
+            lister,
+            staged_folders: OnceLock::new(),
+            readers: Mutex::default(),
+        })
     }
 
     fn with<T>(&self, work: impl FnOnce(&Repository) -> Result<T, Error>) -> Result<T, Error> {
@@ -63,16 +71,16 @@ impl Library {
 
     pub fn index(&self) -> Result<Vec<Tracked>, Error> {
         self.with(|repository| {
-            let mut index = self.index_file.as_deref().map_or_else(|| repository.index(), Index::open)?;
-            let (mut listed, mut is_plain) = (Vec::with_capacity(index.len()), true);
+            let index = self.index_file.as_deref().map_or_else(|| repository.index(), Index::open)?;
+            let (mut listed, mut folders) = (Vec::with_capacity(index.len()), FolderIds::default());
             for entry in index.iter() {
                 let (stage, is_intended) = ((entry.flags >> 12) & 3, entry.flags_extended & INTENT_TO_ADD != 0);
-                is_plain &= stage == 0 && !is_intended;
                 let checked_out = CheckedOut {
                     size: entry.file_size,
                     modified: (entry.mtime.seconds() as u32, entry.mtime.nanoseconds()),
                 };
                 if matches!(stage, 0 | 2) && !is_intended {
+                    folders.add(&entry.path, entry.mode, entry.id)?;
                     listed.extend(Tracked::new(
                         &entry.path,
                         entry.mode,
@@ -81,13 +89,8 @@ impl Library {
                     ));
                 }
             }
-            // The index caches most of its trees' ids, so this hashes only the folders that changed.
-            if is_plain
-                && repository.odb()?.add_new_mempack_backend(1000).is_ok()
-                && let Ok(tree) = index.write_tree_to(repository)
-            {
-                self.index_tree.get_or_init(|| tree);
-            }
+            let folders = folders.finish()?;
+            self.staged_folders.get_or_init(|| folders);
             listed.sort_by(|a, b| a.path.cmp(&b.path));
             Ok(listed)
         })
@@ -95,14 +98,13 @@ impl Library {
 
     pub fn tree(&self, commit: ObjectId, index: &[Tracked]) -> Result<Vec<Tracked>, Error> {
         self.with(|repository| {
-            let staged = self
-                .index_tree
-                .get()
-                .filter(|_| !index.is_empty())
-                .map(|tree| repository.find_tree(*tree))
-                .transpose()?;
-            let mut lister = TreeLister { repository, index, listed: Vec::with_capacity(index.len()) };
-            lister.list(&repository.find_commit(oid(commit)?)?.tree()?, staged.as_ref(), b"")?;
+            let mut lister = TreeLister {
+                repository,
+                index,
+                staged: self.staged_folders.get(),
+                listed: Vec::with_capacity(index.len()),
+            };
+            lister.list(&repository.find_commit(oid(commit)?)?.tree()?, b"")?;
             Ok(lister.listed)
         })
     }
@@ -120,12 +122,12 @@ impl Library {
 struct TreeLister<'a> {
     repository: &'a Repository,
     index: &'a [Tracked],
+    staged: Option<&'a FxHashMap<Vec<u8>, Oid>>,
     listed: Vec<Tracked>,
 }
 
 impl TreeLister<'_> {
-    /// `staged` is the index's version of the same folder.
-    fn list(&mut self, tree: &Tree<'_>, staged: Option<&Tree<'_>>, folder: &[u8]) -> Result<(), Error> {
+    fn list(&mut self, tree: &Tree<'_>, folder: &[u8]) -> Result<(), Error> {
         for entry in tree {
             let path = [folder, entry.name_bytes()].concat();
             if entry.kind() != Some(ObjectType::Tree) {
@@ -133,22 +135,14 @@ impl TreeLister<'_> {
                 continue;
             }
             let path = [&path[..], b"/"].concat();
-            match staged
-                .and_then(|staged| staged.get_name_bytes(entry.name_bytes()))
-                .filter(|twin| twin.kind() == Some(ObjectType::Tree))
-            {
-                _ if is_ignored_folder(&String::from_utf8_lossy(entry.name_bytes())) => {}
-                Some(twin) if twin.id() == entry.id() => {
-                    let prefix = String::from_utf8_lossy(&path);
-                    let first = self.index.partition_point(|tracked| *tracked.path < *prefix);
-                    self.listed.extend(
-                        self.index[first..].iter().take_while(|tracked| tracked.path.starts_with(&*prefix)).cloned(),
-                    );
-                }
-                twin => {
-                    let twin = twin.map(|twin| self.repository.find_tree(twin.id())).transpose()?;
-                    self.list(&self.repository.find_tree(entry.id())?, twin.as_ref(), &path)?;
-                }
+            if self.staged.is_some_and(|staged| staged.get(&path) == Some(&entry.id())) {
+                let prefix = String::from_utf8_lossy(&path);
+                let first = self.index.partition_point(|tracked| *tracked.path < *prefix);
+                self.listed.extend(
+                    self.index[first..].iter().take_while(|tracked| tracked.path.starts_with(&*prefix)).cloned(),
+                );
+            } else if !is_ignored_folder(&String::from_utf8_lossy(entry.name_bytes())) {
+                self.list(&self.repository.find_tree(entry.id())?, &path)?;
             }
         }
         Ok(())

@@ -2,6 +2,7 @@
 //! SHA-256, split and sparse indexes, partial clones and some `safe.directory` settings.
 
 mod executable;
+mod folder_ids;
 mod library;
 
 use std::path::PathBuf;
@@ -12,6 +13,7 @@ use library::Library;
 
 use super::Workspace;
 use crate::error::{Error, Result};
+use crate::source::FileKind;
 
 /// A SHA-1 or a SHA-256.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,6 +53,7 @@ pub(super) struct CheckedOut {
 #[derive(Clone)]
 pub(super) struct Tracked {
     pub path: Arc<str>,
+    pub kind: Option<FileKind>,
     /// `None` for a submodule.
     pub blob: Option<ObjectId>,
     pub checked_out: Option<CheckedOut>,
@@ -62,12 +65,10 @@ const SUBMODULE: u32 = 0o160000;
 impl Tracked {
     /// `None` for what we do not read, symbolic links included.
     fn new(path: &[u8], mode: u32, id: ObjectId, checked_out: Option<CheckedOut>) -> Option<Self> {
-        let (path, kind) = (String::from_utf8_lossy(path), mode & 0o170000);
-        (kind == SUBMODULE || (kind == REGULAR_FILE && super::is_listed(&path))).then(|| Self {
-            path: path.into(),
-            blob: (kind == REGULAR_FILE).then_some(id),
-            checked_out,
-        })
+        let (path, form) = (String::from_utf8_lossy(path), mode & 0o170000);
+        let (kind, blob) = (FileKind::of(&path), (form == REGULAR_FILE).then_some(id));
+        let is_wanted = form == SUBMODULE || (blob.is_some() && (kind.is_some() || super::is_config(&path)));
+        is_wanted.then(|| Self { path: path.into(), kind, blob, checked_out })
     }
 }
 

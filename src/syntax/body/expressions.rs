@@ -135,27 +135,23 @@ impl Lowering<'_> {
 
     fn call(&mut self, syntax: Syntax<'_>, callee: Syntax<'_>) {
         let arguments = syntax.part("arguments").map(named_children).unwrap_or_default();
-        let (kind, target) =
-            match (callee.sort(), callee.part("argument"), callee.part("field")) {
-                ("field_expression", Some(object), Some(method)) if object.sort() == "this" => {
-                    (Kind::Call(self.name(method, false)), None)
-                }
-                ("field_expression", Some(object), Some(method)) => {
-                    (Kind::Method(self.name(method, true)), Some(object))
-                }
-                ("primitive_type", ..) => (Kind::Call(self.name(callee, false)), None),
-                ("identifier" | "qualified_identifier", ..) if let Kind::Name(name) = self.reference(callee) => {
-                    (Kind::Call(name), None)
-                }
-                _ => (Kind::Invoke, Some(callee)),
-            };
+        let (kind, target) = match (callee.sort(), callee.part("argument"), callee.part("field")) {
+            ("field_expression", Some(object), Some(method)) if object.sort() == "this" => {
+                (Kind::Call(self.name(method, false)), None)
+            }
+            ("field_expression", Some(object), Some(method)) => (Kind::Method(self.name(method, true)), Some(object)),
+            ("primitive_type", ..) => (Kind::Call(self.name(callee, false)), None),
+            ("identifier" | "qualified_identifier", ..) if let Kind::Name(name) = self.reference(callee) => {
+                (Kind::Call(name), None)
+            }
+            _ => (Kind::Invoke, Some(callee)),
+        };
         self.with_children(kind, syntax, target.into_iter().chain(arguments));
     }
 
     fn binary(&mut self, syntax: Syntax<'_>) {
         let operator = operator_of(syntax);
-        let (Some(left), Some(right)) = (syntax.part("left"), syntax.part("right"))
-        else {
+        let (Some(left), Some(right)) = (syntax.part("left"), syntax.part("right")) else {
             return self.leaf(Kind::Other, syntax);
         };
         self.node(Kind::Binary(operator), syntax, |this| {
@@ -186,9 +182,7 @@ impl Lowering<'_> {
         }
         self.node(Kind::Other, syntax, |this| {
             for capture in syntax.part("captures").map(named_children).unwrap_or_default() {
-                if let (Some(name), Some(value)) =
-                    (capture.part("left"), capture.part("right"))
-                {
+                if let (Some(name), Some(value)) = (capture.part("left"), capture.part("right")) {
                     let local = this.declare(this.tokens_of(name).start, 0..0, Some(this.next_id()));
                     this.visible.pop();
                     this.with_children(Kind::Declare(local), capture, [value]);

@@ -7,9 +7,13 @@ use tree_sitter::{Language, Node as Syntax};
 
 pub(super) static LANGUAGE: LazyLock<Language> = LazyLock::new(|| tree_sitter_cpp::LANGUAGE.into());
 
-static KINDS: LazyLock<Vec<&str>> = LazyLock::new(|| (0..LANGUAGE.node_kind_count() as u16).map(|id| LANGUAGE.node_kind_for_id(id).unwrap_or_default()).collect());
+static KINDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    (0..LANGUAGE.node_kind_count() as u16).map(|id| LANGUAGE.node_kind_for_id(id).unwrap_or_default()).collect()
+});
 
-static FIELDS: LazyLock<FxHashMap<&str, u16>> = LazyLock::new(|| (1..=LANGUAGE.field_count() as u16).filter_map(|id| Some((LANGUAGE.field_name_for_id(id)?, id))).collect());
+static FIELDS: LazyLock<FxHashMap<&str, u16>> = LazyLock::new(|| {
+    (1..=LANGUAGE.field_count() as u16).filter_map(|id| Some((LANGUAGE.field_name_for_id(id)?, id))).collect()
+});
 
 pub(super) trait Grammar: Sized {
     /// The grammar's name for this kind of node.
@@ -34,4 +38,3 @@ pub(super) fn named_children(syntax: Syntax<'_>) -> Vec<Syntax<'_>> {
         _ => syntax.named_children(&mut syntax.walk()).collect(),
     }
 }
-

@@ -294,7 +294,13 @@ impl Masker<'_> {
             (Class::Number | Class::Character, _) => self.emit(b"0", index..next),
             (_, b"*") if matches!(tokens.at(index.wrapping_sub(1)), b"->" | b".") => {}
             // The grammar takes no `= {}` as a lambda parameter's default.
-            (_, b"{") if next == index + 2 && tokens.is(index.wrapping_sub(1), "=") && matches!(tokens.at(next), b"," | b")") => self.emit(b"0", index..next),
+            (_, b"{")
+                if next == index + 2
+                    && tokens.is(index.wrapping_sub(1), "=")
+                    && matches!(tokens.at(next), b"," | b")") =>
+            {
+                self.emit(b"0", index..next)
+            }
             (_, open @ (b"(" | b"[" | b"{")) => {
                 self.emit(open, index..index + 1);
                 self.run(tokens.inside(index), is_block);

@@ -148,8 +148,7 @@ impl Lowering<'_> {
     }
 
     fn cases(&mut self, syntax: Syntax<'_>) {
-        let (Some(clause), Some(body)) = (syntax.part("condition"), syntax.part("body"))
-        else {
+        let (Some(clause), Some(body)) = (syntax.part("condition"), syntax.part("body")) else {
             return;
         };
         let subject = self.condition(clause);

@@ -118,7 +118,8 @@ impl Scanner<'_> {
         };
         // In an initialiser list a brace after a name is a value; the body's follows a bracket.
         let opens_body = |&at: &usize| {
-            tokens.is(at, ";") || (tokens.is(at, "{") && (at == end || matches!(tokens.at(at - 1), b")" | b"}" | b"." | b",")))
+            tokens.is(at, ";")
+                || (tokens.is(at, "{") && (at == end || matches!(tokens.at(at - 1), b")" | b"}" | b"." | b",")))
         };
         let body =
             matches!(tokens.at(end), b"{" | b":").then(|| tokens.top_level(end..range.end).find(opens_body)).flatten();
