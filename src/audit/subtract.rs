@@ -35,6 +35,17 @@ impl Found {
             && (new.line() == 0 || change.old_lines(path, new.line()).contains(&self.line()))
     }
 
+    /// Whether the code of the files that it points into has `name` as a word.
+    fn has_in_code(&self, name: &str) -> bool {
+        let lines = |text: &SourceText| String::from_utf8_lossy(text.bytes()).lines().any(|line| words(line.split("//").next().unwrap_or_default()).any(|word| word == name));
+        self.sources.iter().any(|(_, text)| lines(text))
+    }
+
+    /// Whether `before` differs from `after` by a name that this side's code has and the other's no longer does.
+    fn lost_a_name(&self, before: &str, after: &str, new: &Found) -> bool {
+        words(before).any(|name| words(after).all(|kept| kept != name) && self.has_in_code(name) && !new.has_in_code(name))
+    }
+
     /// The same defect in the same place, with a function, class or variable renamed. A renamed channel is a new one.
     fn is_renamed_to(&self, new: &Found, change: &Change<'_>) -> bool {
         let (ours, theirs) = (&self.finding, &new.finding);
@@ -53,7 +64,7 @@ impl Found {
         (differing.len() == 1 || is_untouched)
             && differing.iter().all(|(a, b)| !a.contains('.') && !b.contains('.'))
             && self.stood_where(new, change)
-            && self.shape() == new.shape()
+            && self.shape() == new.shape() && (new.line() == 0 || differing.iter().all(|(before, after)| self.lost_a_name(before, after, new)))
     }
 }
 
@@ -166,10 +177,8 @@ fn places(finding: &Finding) -> impl Iterator<Item = &Location> {
 fn names_in(found: &Found) -> Vec<String> {
     let line = found.sources.first().map(|(_, text)| text.line(found.line()).into_owned()).unwrap_or_default();
     let quoted = found.finding.message.split('`').skip(1).step_by(2).chain([line.as_str()]);
-    let words = quoted
-        .flat_map(|text| text.split(|letter: char| !letter.is_alphanumeric() && letter != '_'))
-        .filter(|word| word.len() > 4);
-    words.map(str::to_lowercase).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    let names = quoted.flat_map(words).filter(|word| word.len() > 4);
+    names.map(str::to_lowercase).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
 }
 
 /// Without the first line's indentation.
@@ -180,4 +189,8 @@ fn span_of(text: &SourceText, lines: std::ops::Range<u32>) -> Span {
     let first = text.line_span(lines.start);
     let indent = text.line(lines.start).bytes().take_while(u8::is_ascii_whitespace).count() as u32;
     Span::empty_at(first.start + indent).to(text.line_span(lines.end - 1))
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty())
 }

@@ -15,7 +15,7 @@ fn values_of<T>(pairs: &[T], key: u32, decode: impl Fn(&T) -> u64 + Copy) -> imp
     let first = pairs.partition_point(|pair| decode(pair) < u64::from(key) << 32);
     pairs[first..]
         .iter()
-        .map(move |pair| decode(pair))
+        .map(decode)
         .take_while(move |pair| (pair >> 32) as u32 == key)
         .map(|pair| pair as u32)
 }

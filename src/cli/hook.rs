@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::check::show;
-use super::install::current_folder;
+use super::current_folder;
 use super::{Exit, terminal};
 use crate::audit::{Mode, Options, audit};
 use crate::config::FailOn;

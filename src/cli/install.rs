@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Exit, terminal};
-use crate::error::{Context, Result};
+use super::{Exit, current_folder, terminal};
+use crate::error::Result;
 use crate::install::{CiSystem, Plan, build_step, ci, hooks, plan_ci, repository_root};
 
 #[derive(clap::Args)]
@@ -109,10 +109,6 @@ pub(super) fn uninstall(args: UninstallArgs) -> Result<Exit> {
         }
         Uninstall::BuildStep(project) => carry_out(&build_step::plan_uninstall(&project.place(&here))?, &here, idle),
     }
-}
-
-pub(super) fn current_folder() -> Result<PathBuf> {
-    std::env::current_dir().context(|| "cannot read the current folder".to_owned())
 }
 
 /// `idle` is what to say of a plan with nothing in it.

@@ -22,7 +22,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::error::Result;
+use crate::error::{Context, Result};
 
 /// Stops silent Unreal Engine gameplay bugs at `git commit`.
 #[derive(Parser)]
@@ -110,4 +110,8 @@ fn run(command: Command) -> Result<Exit> {
         Command::Demo(args) => demo::run(args),
         Command::Hook(args) => hook::run(args),
     }
+}
+
+fn current_folder() -> Result<std::path::PathBuf> {
+    std::env::current_dir().context(|| "cannot read the current folder".to_owned())
 }

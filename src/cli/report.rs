@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::install::current_folder;
+use super::current_folder;
 use super::{Exit, terminal};
 use crate::audit::{self, Mode, Options};
 use crate::baseline::Baseline;

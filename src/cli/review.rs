@@ -90,7 +90,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let target = Target { api_url, repository, number, base, head };
     let mut bot = Bot::new(host, target, token, Duration::from_secs(timeout))?;
 
-    let mut options = Options::new(std::env::current_dir().context(|| "cannot find the current folder".to_owned())?);
+    let mut options = Options::new(super::current_folder()?);
     options.min_level = fail_on.and_then(FailOn::level).map_or(min_level, |limit| limit.min(min_level));
     options.fail_on = fail_on;
     let review = bot.review(options)?;

@@ -110,7 +110,7 @@ fn depot_mapping(text: &str) -> Result<(String, String), &'static str> {
 impl Selection {
     pub fn options(&self) -> Result<Options> {
         let mut options =
-            Options::new(std::env::current_dir().context(|| "cannot find the current folder".to_owned())?);
+            Options::new(super::current_folder()?);
         options.paths = self.paths.clone();
         options.mode = self.mode()?;
         options.scope = match self.scope {

@@ -6,7 +6,9 @@ mod policy;
 
 use std::collections::BTreeMap;
 
-pub(crate) use bus::{BlueprintListen, BlueprintPublish, Bus, BusMethod};
+#[cfg(test)]
+pub(crate) use bus::{BlueprintListen, BlueprintPublish};
+pub(crate) use bus::{Bus, BusMethod};
 pub(crate) use parse::{parse_cargo_manifest, parse_metadata, parse_toml};
 pub(crate) use policy::{Policy, glob_set, matches_wildcard};
 use schemars::JsonSchema;

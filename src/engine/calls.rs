@@ -307,3 +307,5 @@ pub(crate) const WHOLESALE_REGISTRATIONS: &[&str] = &[
 ];
 pub(crate) const MONTAGE_WORDS: &[&str] = &["UAnimMontage", "Montage_Play", "PlayAnimMontage"];
 pub(crate) const TAKE_DAMAGE: &str = "TakeDamage";
+/// A pawn's own test, which refuses damage without authority.
+pub(crate) const DAMAGE_FILTER: &str = "ShouldTakeDamage";

@@ -68,15 +68,6 @@ pub(crate) const EVERYWHERE_HOOKS: &[&str] = &[
 /// Called while an object is being made or edited, before it has a network role.
 pub(crate) const CONSTRUCTION_HOOKS: &[&str] =
     &["OnConstruction", "PostInitProperties", "PostLoad", "PostEditChangeProperty", "Serialize", "NetSerialize"];
-/// Called when a late-created object starts.
-pub(crate) const LATE_START_HOOKS: &[&str] = &[
-    "NativeConstruct",
-    "NativeOnInitialized",
-    "NativePreConstruct",
-    "NativeOnActivated",
-    "OnGameFeatureActivating",
-    "AddToWorld",
-];
 
 pub(crate) const EVERYWHERE_DELEGATES: &[&str] = &[
     "OnComponentBeginOverlap",

@@ -58,7 +58,11 @@ impl<'p> Expr<'p> {
     /// The class in which its name is looked up; empty for a free function.
     pub fn target_class(self) -> Option<String> {
         match (self.receiver(), self.qualifying_class()) {
-            (Some(receiver), _) => Some(receiver.ty()?.class().to_owned()),
+            (Some(receiver), _) => {
+                // `Weak.Get()` is a method of the smart pointer, not of what it points at.
+                let is_dotted = self.identifier().is_some_and(|name| !name.is_through_pointer) && !matches!(receiver.kind(), Kind::Unary(_));
+                receiver.ty().map(|ty| if is_dotted { ty.head() } else { ty.class() }.to_owned())
+            }
             (None, "" | "ThisClass") => Some(self.function.owner().to_owned()),
             (None, "Super") => self.function.class()?.declaration.bases.first().cloned(),
             (None, class) => Some(class.to_owned()),

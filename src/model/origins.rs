@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 
 use super::expr::ExprId;
 use super::function::FuncId;
-use super::{CallPath, Deferral, Expr, Func, Side, Use};
+use super::{CallPath, Class, Deferral, Expr, Func, Side, Use};
 use crate::engine;
 use crate::survey::{RpcKind, Runs};
+use crate::syntax::body::Kind;
 
 const MAX_VISITED: usize = 120;
 
@@ -44,7 +45,24 @@ pub(crate) struct Origin<'p> {
     pub path: CallPath<'p>,
 }
 
-impl Origin<'_> {
+impl Class<'_> {
+    fn is_game_mode_component(self) -> bool {
+        self.name().contains("GameMode") && self.is_a(engine::COMPONENT)
+    }
+}
+
+impl<'p> Origin<'p> {
+    /// Whether the way from here to `site` waits on a flag that does not replicate and that no client is known to set.
+    pub fn waits_on_server_flag(&self, site: Expr<'p>) -> bool {
+        let is_server_flag = |part: Expr<'p>| {
+            let flag = part.own_member().filter(|flag| flag.field.ty.is("bool") && !flag.field.is_replicated() && !flag.field.is_editable());
+            let writers = flag.map(|flag| flag.writers()).unwrap_or_default();
+            let mut raisers = writers.iter().filter(|write| write.values().all(|value| *value.kind() != Kind::Bool(false))).peekable();
+            raisers.peek().is_some() && raisers.all(|write| write.site.runs() == Runs::Server)
+        };
+        self.path.ending_in(site).any(|step| step.knows(&|atom, truth| truth && is_server_flag(atom)))
+    }
+
     /// Such as "`AShip::BeginPlay`", or "the `OnActorHit` handler".
     pub fn describe(&self) -> String {
         match self.path.steps.first().and_then(|&site| Use { site }.deferral()) {
@@ -69,6 +87,7 @@ impl<'p> Func<'p> {
             None if self.is_in_any(engine::SERVER_CLASSES) || self.name().ends_with(engine::VALIDATE_SUFFIX) => {
                 Seat::Server
             }
+            None if self.class().is_some_and(Class::is_game_mode_component) => Seat::Server,
             None if self.is_teardown() => Seat::Teardown,
             None if self.is_notify() => Seat::Notify,
             None if self.is_in_any(engine::UI_CLASSES) || is_hook(engine::LOCAL_PLAYER_HOOKS) => Seat::Player,
@@ -85,14 +104,7 @@ impl<'p> Func<'p> {
     /// A component's own `TakeDamage` only shares its name with the actor's hook.
     fn overrides_the_engine(self) -> bool {
         let first = self.class().and_then(|class| class.methods_named(self.name()).last());
-        let is_actors_hook =
-            |method: super::Method<'_>| !method.class.is_a(engine::COMPONENT) && method.signature.parameters.len() != 1;
-        first.is_none_or(|method| {
-            method.signature.is_override
-                || self.mentions("Super")
-                || is_actors_hook(method)
-                || engine::init_hook_named(self.name()).is_some()
-        })
+        self.name() != engine::TAKE_DAMAGE || self.mentions("Super") || first.is_none_or(|method| method.signature.is_override)
     }
 
     /// Every way into it, nearest first. There is always one.

@@ -100,13 +100,6 @@ impl<'p> Func<'p> {
             Some(Write { site, member, is_own, is_sent: is_sent && is_part_sent })
         })
     }
-
-    /// The members of `this` that it reads.
-    pub fn reads(self) -> impl Iterator<Item = (Expr<'p>, Member<'p>)> {
-        let is_overwritten =
-            |node: Expr<'_>| node.parent().and_then(Expr::assignment).is_some_and(|(target, _)| target == node);
-        self.nodes().filter(move |node| !is_overwritten(*node)).filter_map(|node| Some((node, node.own_member()?)))
-    }
 }
 
 impl Write<'_> {

@@ -203,7 +203,8 @@ impl Patch {
             let line = text.line_span(text.line_of(edge));
             let beside =
                 if is_first { Span { start: edge, end: line.end } } else { Span { start: line.start, end: edge } };
-            if !is_blank(text, beside) && !(is_first && text.slice(beside).trim_start().starts_with("//")) {
+            let is_comment = is_first && text.slice(beside).trim_start().starts_with("//");
+            if !is_blank(text, beside) && !is_comment {
                 let is_spaced = |at: u32| text.bytes().get(at as usize) == Some(&b' ');
                 let (left, right) =
                     (if is_spaced(edge - 1) { "" } else { " " }, if is_spaced(edge) { "" } else { " " });

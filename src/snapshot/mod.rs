@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub(crate) use change::{Change, Diff, Hunk};
-pub(crate) use git_command::{git, git_command, git_text};
+pub(crate) use git_command::{git, git_text};
 use serde::{Deserialize, Serialize};
 pub(crate) use sides::Sides;
 pub(crate) use workspace::Workspace;

@@ -59,7 +59,7 @@ struct Build<'a> {
 }
 
 impl Build<'_> {
-    fn library(&self, module: &Module) -> PathBuf {
+    fn shared_object(&self, module: &Module) -> PathBuf {
         self.output.join(format!("lib{}.so", module.name))
     }
 
@@ -98,7 +98,7 @@ impl Build<'_> {
             command.arg(format!("-D{}_API=__attribute__((visibility(\"default\")))", used.name.to_uppercase()));
         }
         command.args(self.run_header_tool(module)?).args(module.files(self.files, "cpp").map(|(path, _)| path));
-        command.args(visible.iter().map(|used| self.library(used))).arg("-o").arg(self.library(module));
+        command.args(visible.iter().map(|used| self.shared_object(used))).arg("-o").arg(self.shared_object(module));
         let output = command.output().map_err(|error| format!("cannot run `{compiler}` (set CXX): {error}"))?;
         if output.status.success() {
             return Ok(());

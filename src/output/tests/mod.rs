@@ -138,7 +138,7 @@ fn a_change_with_no_findings_gets_one_line() {
     assert_eq!(
         plain(Format::Text, &outcome),
         "uelint: no findings in 1 changed file; 1 file skipped. Skipped outside this change: Old.cpp. \
-         3 assets not read (cooked).\n"
+         3 assets not read (cooked or unversioned).\n"
     );
 }
 

@@ -18,7 +18,7 @@ pub(in crate::rules) fn check<'p>(file: File<'p>, report: &mut Reporter<'p>) {
             .at(
                 file.at(switch.span),
                 &switch.key,
-                format!("`{}` turns the replication graph off, so the routing in this section never runs ", switch.key),
+                format!("`{}` turns the replication graph off, so the routing in this section never runs", switch.key),
             )
             .subject(&switch.section)
             .help("turn it on and test it at full player count, or delete the routing")

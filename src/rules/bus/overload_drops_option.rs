@@ -1,6 +1,6 @@
 use super::routers::routers;
 use crate::model::bus::Graph;
-use crate::model::{Expr, Func, Method, Placed};
+use crate::model::{Expr, Func, Method};
 use crate::rules::{Patch, Reporter};
 use crate::syntax::declarations::Parameter;
 

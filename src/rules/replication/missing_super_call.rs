@@ -20,6 +20,8 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
     report
         .at(function, function.symbol(), format!("`{}` never calls its parent, so {}", function.symbol(), hook.loses))
         .level_if(!hook.is_vital || inherits_nothing, Level::Warning)
+        // An empty override is how one turns a parent's behaviour off.
+        .level_if(!hook.is_vital && function.is_empty(), Level::Note)
         .help(format!("call `Super::{}`", hook.hook))
         .patch(add_call(function));
 }

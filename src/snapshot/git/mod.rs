@@ -73,7 +73,7 @@ impl Tracked {
 }
 
 pub(super) struct Git {
-    library: Option<Library>,
+    in_process: Option<Library>,
     executable: Executable,
     folder: Option<PathBuf>,
     owns_environment: bool,
@@ -86,7 +86,7 @@ impl Git {
             .filter(|path| workspace.owns_environment && !path.is_empty())
             .map(|path| workspace.root.join(path));
         let git = Self {
-            library: Library::open(&workspace.root, index_file.clone()),
+            in_process: Library::open(&workspace.root, index_file.clone()),
             executable: Executable::new(workspace, index_file.clone()),
             folder: workspace.git_folder(),
             owns_environment: workspace.owns_environment,
@@ -105,7 +105,7 @@ impl Git {
         library: impl FnOnce(&Library) -> Result<T, git2::Error>,
         executable: impl FnOnce(&Executable) -> Result<T>,
     ) -> Result<T> {
-        self.library.as_ref().and_then(|open| library(open).ok()).map_or_else(|| executable(&self.executable), Ok)
+        self.in_process.as_ref().and_then(|open| library(open).ok()).map_or_else(|| executable(&self.executable), Ok)
     }
 
     /// `None` before the first commit.
@@ -168,7 +168,7 @@ impl Git {
             .map_or_else(|_| folder.clone(), |path| folder.join(path.trim()));
         Some(
             common.join(
-                self.library
+                self.in_process
                     .as_ref()
                     .and_then(|library| library.setting("lfs.storage"))
                     .unwrap_or_else(|| "lfs".to_owned()),
