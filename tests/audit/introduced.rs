@@ -114,3 +114,24 @@ fn mending_one_defect_does_not_pay_for_another() {
     sandbox.component("Feed", BAD);
     sandbox.introduces(&["MB-09 Source/Game/Feed.cpp:5"]);
 }
+
+#[test]
+fn using_another_name_that_already_existed_is_no_rename() {
+    let sandbox = Sandbox::repository();
+    let header = "UCLASS()\nclass ACrate : public AActor\n{\n\tGENERATED_BODY()\n\
+                  \tvoid OnHit(AActor* Lid);\n\tvoid OnGone(AActor* Lid);\n\
+                  \tvoid Watch(AActor* Lid) { Lid->OnDestroyed.AddDynamic(this, &ACrate::OnHit); }\n};\n";
+    sandbox.write("Source/Game/Crate.h", header);
+    sandbox.commit("bind a handler that is no UFUNCTION");
+    sandbox.replace("Source/Game/Crate.h", "::OnHit", "::OnGone");
+    sandbox.introduces(&["CH-04 Source/Game/Crate.h:7"]);
+}
+
+#[test]
+fn another_fault_in_the_same_allow_is_no_rename() {
+    let sandbox = Sandbox::repository();
+    sandbox.component("Feed", &format!("{GOOD} // uelint: allow(MB-09) it hides nothing"));
+    sandbox.commit("allow nothing");
+    sandbox.component("Feed", &format!("{GOOD} // uelint: allow(MB-09)"));
+    sandbox.introduces(&["GR-02 Source/Game/Feed.cpp:5"]);
+}
