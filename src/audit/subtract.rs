@@ -37,13 +37,18 @@ impl Found {
 
     /// Whether the code of the files that it points into has `name` as a word.
     fn has_in_code(&self, name: &str) -> bool {
-        let lines = |text: &SourceText| String::from_utf8_lossy(text.bytes()).lines().any(|line| words(line.split("//").next().unwrap_or_default()).any(|word| word == name));
+        let lines = |text: &SourceText| {
+            String::from_utf8_lossy(text.bytes())
+                .lines()
+                .any(|line| words(line.split("//").next().unwrap_or_default()).any(|word| word == name))
+        };
         self.sources.iter().any(|(_, text)| lines(text))
     }
 
     /// Whether `before` differs from `after` by a name that this side's code has and the other's no longer does.
     fn lost_a_name(&self, before: &str, after: &str, new: &Found) -> bool {
-        words(before).any(|name| words(after).all(|kept| kept != name) && self.has_in_code(name) && !new.has_in_code(name))
+        words(before)
+            .any(|name| words(after).all(|kept| kept != name) && self.has_in_code(name) && !new.has_in_code(name))
     }
 
     /// The same defect in the same place, with a function, class or variable renamed. A renamed channel is a new one.
@@ -64,7 +69,8 @@ impl Found {
         (differing.len() == 1 || is_untouched)
             && differing.iter().all(|(a, b)| !a.contains('.') && !b.contains('.'))
             && self.stood_where(new, change)
-            && self.shape() == new.shape() && (new.line() == 0 || differing.iter().all(|(before, after)| self.lost_a_name(before, after, new)))
+            && self.shape() == new.shape()
+            && (new.line() == 0 || differing.iter().all(|(before, after)| self.lost_a_name(before, after, new)))
     }
 }
 

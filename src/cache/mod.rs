@@ -13,9 +13,5 @@ pub(crate) use store::{Drift, Loader, SnapshotStore};
 /// The values beside `key` in a sorted list of `key << 32 | value`, whatever form its items take.
 fn values_of<T>(pairs: &[T], key: u32, decode: impl Fn(&T) -> u64 + Copy) -> impl Iterator<Item = u32> {
     let first = pairs.partition_point(|pair| decode(pair) < u64::from(key) << 32);
-    pairs[first..]
-        .iter()
-        .map(decode)
-        .take_while(move |pair| (pair >> 32) as u32 == key)
-        .map(|pair| pair as u32)
+    pairs[first..].iter().map(decode).take_while(move |pair| (pair >> 32) as u32 == key).map(|pair| pair as u32)
 }

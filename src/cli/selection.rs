@@ -109,8 +109,7 @@ fn depot_mapping(text: &str) -> Result<(String, String), &'static str> {
 
 impl Selection {
     pub fn options(&self) -> Result<Options> {
-        let mut options =
-            Options::new(super::current_folder()?);
+        let mut options = Options::new(super::current_folder()?);
         options.paths = self.paths.clone();
         options.mode = self.mode()?;
         options.scope = match self.scope {

@@ -60,7 +60,8 @@ impl<'p> Expr<'p> {
         match (self.receiver(), self.qualifying_class()) {
             (Some(receiver), _) => {
                 // `Weak.Get()` is a method of the smart pointer, not of what it points at.
-                let is_dotted = self.identifier().is_some_and(|name| !name.is_through_pointer) && !matches!(receiver.kind(), Kind::Unary(_));
+                let is_dotted = self.identifier().is_some_and(|name| !name.is_through_pointer)
+                    && !matches!(receiver.kind(), Kind::Unary(_));
                 receiver.ty().map(|ty| if is_dotted { ty.head() } else { ty.class() }.to_owned())
             }
             (None, "" | "ThisClass") => Some(self.function.owner().to_owned()),

@@ -55,9 +55,14 @@ impl<'p> Origin<'p> {
     /// Whether the way from here to `site` waits on a flag that does not replicate and that no client is known to set.
     pub fn waits_on_server_flag(&self, site: Expr<'p>) -> bool {
         let is_server_flag = |part: Expr<'p>| {
-            let flag = part.own_member().filter(|flag| flag.field.ty.is("bool") && !flag.field.is_replicated() && !flag.field.is_editable());
+            let flag = part
+                .own_member()
+                .filter(|flag| flag.field.ty.is("bool") && !flag.field.is_replicated() && !flag.field.is_editable());
             let writers = flag.map(|flag| flag.writers()).unwrap_or_default();
-            let mut raisers = writers.iter().filter(|write| write.values().all(|value| *value.kind() != Kind::Bool(false))).peekable();
+            let mut raisers = writers
+                .iter()
+                .filter(|write| write.values().all(|value| *value.kind() != Kind::Bool(false)))
+                .peekable();
             raisers.peek().is_some() && raisers.all(|write| write.site.runs() == Runs::Server)
         };
         self.path.ending_in(site).any(|step| step.knows(&|atom, truth| truth && is_server_flag(atom)))
@@ -104,7 +109,9 @@ impl<'p> Func<'p> {
     /// A component's own `TakeDamage` only shares its name with the actor's hook.
     fn overrides_the_engine(self) -> bool {
         let first = self.class().and_then(|class| class.methods_named(self.name()).last());
-        self.name() != engine::TAKE_DAMAGE || self.mentions("Super") || first.is_none_or(|method| method.signature.is_override)
+        self.name() != engine::TAKE_DAMAGE
+            || self.mentions("Super")
+            || first.is_none_or(|method| method.signature.is_override)
     }
 
     /// Every way into it, nearest first. There is always one.

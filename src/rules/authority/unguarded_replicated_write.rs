@@ -19,7 +19,8 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
     let is_told_by_server = |origin: &&Origin<'p>| origin.path.start.rpc_kind() == Some(RpcKind::Client);
     let by_design = from(&[Seat::Notify, Seat::Multicast])
         .or_else(|| origins.iter().find(|origin| is_told_by_server(origin) || is_predicted(origin)));
-    let on_clients = from(&[Seat::Everywhere, Seat::Player, Seat::RemoteClient]).filter(|origin| !origin.waits_on_server_flag(first.site));
+    let on_clients = from(&[Seat::Everywhere, Seat::Player, Seat::RemoteClient])
+        .filter(|origin| !origin.waits_on_server_flag(first.site));
     let by_design = by_design.or(on_clients.filter(|origin| writes.iter().all(|write| is_deliberate(*write, origin))));
     let is_exposed = function.is_public() || function.is_virtual() || function.is_open_to_blueprints();
     if on_clients.is_none() && !is_exposed

@@ -15,7 +15,13 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
         else {
             continue;
         };
-        let Some(origin) = call.origins().into_iter().find(|origin| is_certainly_on_clients(origin) && !origin.waits_on_server_flag(call)) else { continue };
+        let Some(origin) = call
+            .origins()
+            .into_iter()
+            .find(|origin| is_certainly_on_clients(origin) && !origin.waits_on_server_flag(call))
+        else {
+            continue;
+        };
         reported.push(kind);
         let through = if origin.path.steps.is_empty() {
             format!(", in `{}`", function.name())
@@ -92,10 +98,16 @@ fn is_cushioned(call: Expr<'_>) -> bool {
         return !is_used_untested(call);
     }
     let Some(victim) = call.damage_amount().and(call.receiver().or_else(|| call.argument(0))) else { return false };
-    let may_be_hit = |handler: &Func<'_>| victim.class().is_none_or(|class| class.family().any(|relative| relative.name() == handler.owner()));
-    let handlers = call.project().functions_mentioning(engine::TAKE_DAMAGE).filter(|function| function.name() == engine::TAKE_DAMAGE);
+    let may_be_hit = |handler: &Func<'_>| {
+        victim.class().is_none_or(|class| class.family().any(|relative| relative.name() == handler.owner()))
+    };
+    let handlers = call
+        .project()
+        .functions_mentioning(engine::TAKE_DAMAGE)
+        .filter(|function| function.name() == engine::TAKE_DAMAGE);
     let mut handlers = handlers.filter(may_be_hit).peekable();
-    handlers.peek().is_some() && handlers.all(|handler| handler.tests_authority() || handler.mentions(engine::DAMAGE_FILTER))
+    handlers.peek().is_some()
+        && handlers.all(|handler| handler.tests_authority() || handler.mentions(engine::DAMAGE_FILTER))
 }
 
 /// An actor that does not replicate is on clients only if it is placed in a level, not if the server spawns it.
