@@ -9,6 +9,7 @@ pub(crate) const PLAYER_STATE_NOTIFY: &str = "OnRep_PlayerState";
 pub(crate) const LIFETIME_PROPS: &str = "GetLifetimeReplicatedProps";
 pub(crate) const PRE_REPLICATION: &str = "PreReplication";
 pub(crate) const INIT_STATE_TEST: &str = "CanChangeInitState";
+pub(crate) const INIT_STATE_DRIVER: &str = "CheckDefaultInitialization";
 pub(crate) const NOTIFY_PREFIX: &str = "OnRep_";
 pub(crate) const IMPLEMENTATION_SUFFIX: &str = "_Implementation";
 pub(crate) const VALIDATE_SUFFIX: &str = "_Validate";

@@ -12,6 +12,7 @@ mod deferral;
 mod expr;
 mod file;
 mod function;
+pub(crate) mod gate_flows;
 pub(crate) mod gates;
 mod guards;
 mod layout;

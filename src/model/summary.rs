@@ -129,7 +129,7 @@ fn add_file(survey: &mut Survey, file: File<'_>) {
                 .find(|(_, spares_proxies)| *spares_proxies)
                 .map(|(test, _)| code_site(test)),
         );
-        survey.gates.extend(function.gate().as_ref().map(gate));
+        survey.gates.extend(function.gate().or_else(|| function.init_state_gate()).as_ref().map(gate));
     }
 }
 

@@ -32,8 +32,8 @@ fn run(case: &Case) -> Result<Vec<String>, String> {
     let is_said = |words: &&String| own.iter().any(|it| it.message.contains(*words) || it.help.contains(*words));
     let unsaid = case.says.iter().filter(|words| !is_said(words));
     problems.extend(unsaid.map(|words| case.problem(&format!("no finding says \"{words}\""))));
-    let promised = Page::of(&case.code).patch_safety();
-    let misdescribed = own.iter().filter(|it| it.fix.as_ref().is_some_and(|fix| Some(&*fix.safety) != promised));
+    let page = Page::of(&case.code);
+    let misdescribed = own.iter().filter(|it| it.fix.as_ref().is_some_and(|fix| !page.admits(&fix.safety)));
     problems.extend(misdescribed.map(|finding| about(case, finding, "the page gives another patch safety for")));
     if !problems.is_empty() {
         return Ok(problems);

@@ -25,6 +25,11 @@ impl Page {
         ["safe", "unsafe"].into_iter().find(|word| text.starts_with(word))
     }
 
+    /// A page whose patch is safe may name a case in which it is not.
+    pub fn admits(&self, safety: &str) -> bool {
+        self.patch_safety() == Some(safety) || (safety == "unsafe" && self.section("Patch safety").contains("unsafe"))
+    }
+
     fn section(&self, heading: &str) -> &str {
         self.0.split("\n## ").find_map(|section| section.strip_prefix(heading)).unwrap_or_default().trim()
     }

@@ -1,5 +1,5 @@
 use crate::model::Func;
-use crate::model::gates::Stall;
+use crate::model::gate_flows::Stall;
 use crate::rules::Reporter;
 use crate::rules::report::joined;
 use crate::survey::Flow;
