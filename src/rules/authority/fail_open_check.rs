@@ -16,10 +16,13 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
     if !function.signature().returns.is("bool") || !is_permission_check(function) {
         return;
     }
-    let may_allow = |exit: &Expr<'p>| {
-        exit.child(0).is_some_and(|value| *value.kind() != Kind::Bool(false) && value.qualifier() != "Super")
-    };
-    for (exit, failure) in function.returns().filter(may_allow).filter_map(|exit| Some((exit, failure_before(exit)?))) {
+    let branches =
+        |value: Expr<'p>| if *value.kind() == Kind::Choice { value.children().skip(1).collect() } else { vec![value] };
+    let results = function.returns().filter_map(|exit| exit.child(0)).flat_map(branches);
+    let may_allow = |result: &Expr<'p>| *result.kind() != Kind::Bool(false) && result.qualifier() != "Super";
+    for (exit, failure) in
+        results.filter(may_allow).filter_map(|result| Some((result.statement(), failure_before(result)?)))
+    {
         report
             .in_code(
                 exit,
@@ -46,17 +49,17 @@ fn is_permission_check(function: Func<'_>) -> bool {
     is_about_permission && !function.parameters().is_empty() && !function.is_in_any(crate::engine::UI_CLASSES)
 }
 
-/// The test whose own branch `exit` is in, if that found something invalid, unknown or null.
-fn failure_before(exit: Expr<'_>) -> Option<Expr<'_>> {
+/// The test whose own branch `result` is in, if that found something invalid, unknown or null.
+fn failure_before(result: Expr<'_>) -> Option<Expr<'_>> {
     let is_failure =
         |value: Expr<'_>| value.identifier().is_some() && !value.is_call() && has_word(value.name(), FAILURES);
-    let by_case = exit.cases().next().and_then(|(_, label)| label).filter(|label| is_failure(*label));
+    let by_case = result.cases().next().and_then(|(_, label)| label).filter(|label| is_failure(*label));
     by_case.or_else(|| {
-        let guard = exit
+        let guard = result
             .guards()
             .next()
-            .filter(|guard| guard.condition.parent().is_some_and(|branch| branch.contains(exit)))?;
-        let allows_outright = exit.child(0).is_some_and(|value| *value.kind() == Kind::Bool(true));
+            .filter(|guard| guard.condition.parent().is_some_and(|branch| branch.contains(result)))?;
+        let allows_outright = *result.kind() == Kind::Bool(true);
         let failed = guard.proves(&|atom, truth| match atom.kind() {
             Kind::Binary(operator @ (Operator::Equal | Operator::NotEqual)) => {
                 truth == (*operator == Operator::Equal)

@@ -8,7 +8,8 @@ pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) 
         graph.listen_calls().filter(|(_, call)| call.function.is_in_any(&[engine::WIDGET, engine::FEATURE_ACTION]))
     {
         let Some(handler) = listener.handler() else { continue };
-        let Some(store) = stored_values(handler).into_iter().find(|store| !is_read_at_start(*store, call, handler))
+        let Some(store) =
+            with_setters(handler).flat_map(stored_values).find(|store| !is_read_at_start(*store, call, handler))
         else {
             continue;
         };
@@ -19,6 +20,18 @@ pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) 
             .help("read the current value from its owner during set-up, and keep the listener for changes")
             .related(store.site, "stored from the payload");
     }
+}
+
+/// The handler, and each of its own setters that it hands a value of the payload to.
+fn with_setters(handler: Handler<'_>) -> impl Iterator<Item = Handler<'_>> {
+    let handed_on = move |value: Expr<'_>| {
+        value.derives_from(&|part| part.local_id().is_some() && part.local_id() == handler.payload)
+    };
+    let calls = handler.body.descendants().filter(|call| call.name().starts_with("Set"));
+    let setters = calls.filter_map(move |call| {
+        Some(Handler { body: call.helper()?.root(), payload: Some(call.arguments().position(handed_on)? as u32) })
+    });
+    std::iter::once(handler).chain(setters)
 }
 
 /// Plain stores of a payload's values. Pointers and counters are reactions, not state to catch up on.
@@ -46,7 +59,8 @@ fn stored_values(handler: Handler<'_>) -> Vec<Write<'_>> {
 
 fn is_read_at_start<'p>(store: Write<'p>, listen: Expr<'p>, handler: Handler<'p>) -> bool {
     let is_fetched = |write: &Write<'p>| {
-        !handler.body.contains(write.site)
+        write.site != store.site
+            && !handler.body.contains(write.site)
             && write.values().any(|value| {
                 value.derives_from(&|part| {
                     part.is_call() || part.receiver().is_some() || part.parameter_index().is_some()
@@ -54,7 +68,10 @@ fn is_read_at_start<'p>(store: Write<'p>, listen: Expr<'p>, handler: Handler<'p>
             })
     };
     let replays = |function: Func<'p>| {
-        function.calls().any(|call| call.helper() == Some(handler.function()) && !handler.body.contains(call))
+        function.calls().any(|call| {
+            call.helper().is_some_and(|helper| helper == handler.function() || helper == store.site.function)
+                && !handler.body.contains(call)
+        })
     };
     store.member.writers().iter().any(is_fetched) || listen.function.with_helpers().any(replays)
 }

@@ -10,16 +10,10 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
     }
     for (walk, cursor, start) in function.nodes().filter(|node| *node.kind() == Kind::Loop).filter_map(parent_walk) {
         let is_looked_up = |call: Expr<'p>| {
-            call.is_call() && call.arguments().any(|argument| argument.local_id() == cursor.local_id())
-                || *call.kind() == Kind::Index
+            (call.is_call() || *call.kind() == Kind::Index)
+                && call.children().any(|key| key.local_id() == cursor.local_id())
         };
-        let removals = walk.descendants().filter(|call| {
-            call.is_call()
-                && has_word(
-                    call.name(),
-                    &["Remove", "Unregister", "Unsubscribe", "Unbind", "Erase", "Drop", "Evict", "Forget"],
-                )
-        });
+        let removals = walk.descendants().filter(|call| is_removal(*call));
         for removal in removals.filter(|removal| !is_looked_up(*removal) && walk.descendants().any(is_looked_up)) {
             let is_start = |key: &Expr<'p>| {
                 key.local_id() != cursor.local_id()
@@ -69,4 +63,14 @@ fn parent_walk(walk: Expr<'_>) -> Option<(Expr<'_>, Expr<'_>, Expr<'_>)> {
             Some(cursor.child(0)?.source()).filter(|range| range.name() == engine::TAG_ANCESTORS_GETTER)?.receiver()?,
         ))
     })
+}
+
+/// By its name, or because the project's function of that name removes from a container.
+fn is_removal(call: Expr<'_>) -> bool {
+    let removes = |callee: Func<'_>| callee.calls().any(|inner| inner.name().starts_with("Remove"));
+    call.is_call()
+        && (has_word(
+            call.name(),
+            &["Remove", "Unregister", "Unsubscribe", "Unbind", "Erase", "Detach", "Drop", "Evict", "Forget"],
+        ) || call.helper().is_some_and(removes))
 }
