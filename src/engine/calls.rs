@@ -15,19 +15,8 @@ pub(crate) fn is_log(name: &str) -> bool {
 
 /// Calls that hand their one argument on.
 pub(crate) const PASS_THROUGH: &[&str] = &[
-    "Cast",
-    "CastChecked",
-    "ExactCast",
-    "static_cast",
-    "const_cast",
-    "reinterpret_cast",
-    "dynamic_cast",
-    "StaticCast",
-    "MoveTemp",
-    "Forward",
-    "move",
-    "ToRawPtr",
-    "GetValid",
+    "Cast", "CastChecked", "ExactCast", "static_cast", "const_cast", "reinterpret_cast", "dynamic_cast", "StaticCast",
+    "MoveTemp", "Forward", "move", "ToRawPtr", "GetValid",
 ];
 /// Methods of a smart pointer that give what it points at.
 pub(crate) const POINTER_GETTERS: &[&str] = &["Get", "Pin", "LoadSynchronous", "ToSharedRef"];
@@ -35,35 +24,12 @@ pub(crate) const VALIDITY_TESTS: &[&str] = &["IsValid", "IsValidLowLevel", "IsVa
 
 /// Methods of a container that give an element, or a way to change one.
 pub(crate) const ELEMENT_GETTERS: &[&str] = &[
-    "Find",
-    "FindRef",
-    "FindChecked",
-    "FindOrAdd",
-    "FindByPredicate",
-    "FindByKey",
-    "Last",
-    "Top",
-    "Add_GetRef",
-    "AddDefaulted_GetRef",
-    "Emplace_GetRef",
-    "CreateIterator",
+    "Find", "FindRef", "FindChecked", "FindOrAdd", "FindByPredicate", "FindByKey", "Last", "Top", "Add_GetRef",
+    "AddDefaulted_GetRef", "Emplace_GetRef", "CreateIterator",
 ];
 pub(crate) const ADDERS: &[&str] = &[
-    "Add",
-    "AddUnique",
-    "Emplace",
-    "Push",
-    "Insert",
-    "Append",
-    "Enqueue",
-    "FindOrAdd",
-    "Add_GetRef",
-    "Emplace_GetRef",
-    "AddDefaulted",
-    "AddDefaulted_GetRef",
-    "AddZeroed",
-    "AddTag",
-    "AppendTags",
+    "Add", "AddUnique", "Emplace", "Push", "Insert", "Append", "Enqueue", "FindOrAdd", "Add_GetRef", "Emplace_GetRef",
+    "AddDefaulted", "AddDefaulted_GetRef", "AddZeroed", "AddTag", "AppendTags",
 ];
 pub(crate) const CLEARERS: &[&str] = &["Empty", "Reset"];
 
@@ -123,21 +89,11 @@ pub(crate) const DEDICATED_SERVER_WORDS: &[&str] =
 pub(crate) const REMOTE_ROLE_GETTERS: &[&str] = &["GetRemoteRole", "RemoteRole"];
 /// True, or non-null, only for a player at this machine.
 pub(crate) const LOCAL_PLAYER_TESTS: &[&str] = &[
-    "IsLocallyControlled",
-    "IsLocalController",
-    "IsLocalPlayerController",
-    "IsLocallyViewed",
-    "HasLocalNetOwner",
-    "GetLocalPlayer",
-    "GetHUD",
-    "IsLocallyControlledPlayer",
-    "GetLocalViewingPlayerController",
+    "IsLocallyControlled", "IsLocalController", "IsLocalPlayerController", "IsLocallyViewed", "HasLocalNetOwner",
+    "GetLocalPlayer", "GetHUD", "IsLocallyControlledPlayer", "GetLocalViewingPlayerController",
 ];
 pub(crate) const FIRST_PLAYER_GETTERS: &[&str] = &[
-    "GetFirstPlayerController",
-    "GetFirstLocalPlayerController",
-    "GetPlayerController",
-    "GetPlayerPawn",
+    "GetFirstPlayerController", "GetFirstLocalPlayerController", "GetPlayerController", "GetPlayerPawn",
     "GetPlayerCharacter",
 ];
 
@@ -146,14 +102,7 @@ pub(crate) const TIMER_DELEGATE: &str = "FTimerDelegate";
 pub(crate) const INPUT_BINDERS: &[&str] = &["BindAction", "BindAxis", "BindKey", "BindNativeAction"];
 pub(crate) const DYNAMIC_BINDERS: &[&str] = &["AddDynamic", "AddUniqueDynamic", "BindDynamic"];
 pub(crate) const ASYNC_CALLS: &[&str] = &[
-    "AsyncTask",
-    "Async",
-    "Launch",
-    "Then",
-    "Next",
-    "ExecuteOnGameThread",
-    "RequestAsyncLoad",
-    "AddTicker",
+    "AsyncTask", "Async", "Launch", "Then", "Next", "ExecuteOnGameThread", "RequestAsyncLoad", "AddTicker",
     "CreateAndDispatchWhenReady",
 ];
 pub(crate) const DELEGATE_FIRERS: &[&str] = &["Broadcast", "Execute", "ExecuteIfBound"];
@@ -201,37 +150,16 @@ pub(crate) const CLIENT_HIT_WORDS: &[&str] = &[
 ];
 pub(crate) const SPAWN_CALLS: &[&str] = &["SpawnActor", "SpawnActorDeferred"];
 pub(crate) const BOUNDING_CALLS: &[&str] = &[
-    "Clamp",
-    "Min",
-    "Min3",
-    "ClampAngle",
-    "GetClampedToMaxSize",
-    "GetClampedToSize",
-    "IsValidIndex",
-    "IsWithin",
-    "IsWithinInclusive",
-    "Wrap",
+    "Clamp", "Min", "Min3", "ClampAngle", "GetClampedToMaxSize", "GetClampedToSize", "IsValidIndex", "IsWithin",
+    "IsWithinInclusive", "Wrap",
 ];
 pub(crate) const TRACE_CALLS: &[&str] = &[
-    "LineTraceSingleByChannel",
-    "LineTraceMultiByChannel",
-    "LineTraceSingleByObjectType",
-    "LineTraceSingleByProfile",
-    "LineTraceTestByChannel",
-    "LineTraceSingle",
-    "LineTraceMulti",
-    "SweepSingleByChannel",
-    "SweepMultiByChannel",
-    "SphereTraceSingle",
-    "SphereTraceMulti",
-    "LineTraceComponent",
+    "LineTraceSingleByChannel", "LineTraceMultiByChannel", "LineTraceSingleByObjectType", "LineTraceSingleByProfile",
+    "LineTraceTestByChannel", "LineTraceSingle", "LineTraceMulti", "SweepSingleByChannel", "SweepMultiByChannel",
+    "SphereTraceSingle", "SphereTraceMulti", "LineTraceComponent",
 ];
 pub(crate) const CONSOLE_CALLS: &[&str] = &[
-    "ConsoleCommand",
-    "ExecuteConsoleCommand",
-    "ProcessConsoleExec",
-    "Exec",
-    "CallFunctionByNameWithArguments",
+    "ConsoleCommand", "ExecuteConsoleCommand", "ProcessConsoleExec", "Exec", "CallFunctionByNameWithArguments",
     "ProcessUserConsoleInput",
 ];
 pub(crate) const CHEAT_SWITCHES: &[&str] = &["EnableCheats", "AddCheats"];
@@ -250,10 +178,7 @@ pub(crate) const LOCALLY_WRITTEN_CONDITIONS: &[&str] =
     &["COND_SkipOwner", "COND_ReplayOnly", "COND_SimulatedOnly", "COND_SimulatedOnlyNoReplay"];
 pub(crate) const CULL_DISTANCE_SETTERS: &[&str] = &["NetCullDistanceSquared", "SetNetCullDistanceSquared"];
 pub(crate) const RELEVANCY_SETTINGS: &[&str] = &[
-    "NetCullDistanceSquared",
-    "SetNetCullDistanceSquared",
-    "bAlwaysRelevant",
-    "NetUpdateFrequency",
+    "NetCullDistanceSquared", "SetNetCullDistanceSquared", "bAlwaysRelevant", "NetUpdateFrequency",
     "SetNetUpdateFrequency",
 ];
 pub(crate) const REPLICATION_MODE_SETTER: &str = "SetReplicationMode";

@@ -31,45 +31,17 @@ const HIERARCHY: &[(&str, &[&str])] = &[
     (
         OBJECT,
         &[
-            ACTOR,
-            COMPONENT,
-            WIDGET,
-            SUBSYSTEM,
-            ATTRIBUTE_SET,
-            ABILITY,
-            FEATURE_ACTION,
-            ASYNC_ACTION,
-            CHEAT_MANAGER,
-            WORLD,
-            "UGameInstance",
-            "UAnimInstance",
-            "UAnimNotify",
-            "UAnimNotifyState",
-            "UBlueprintFunctionLibrary",
-            "UDataAsset",
-            "UDeveloperSettings",
-            "UGameplayTask",
-            "UCheatManagerExtension",
-            "UGameplayEffectCalculation",
-            "UBTNode",
-            "ULocalPlayer",
-            "UGameViewportClient",
+            ACTOR, COMPONENT, WIDGET, SUBSYSTEM, ATTRIBUTE_SET, ABILITY, FEATURE_ACTION, ASYNC_ACTION, CHEAT_MANAGER,
+            WORLD, "UGameInstance", "UAnimInstance", "UAnimNotify", "UAnimNotifyState", "UBlueprintFunctionLibrary",
+            "UDataAsset", "UDeveloperSettings", "UGameplayTask", "UCheatManagerExtension",
+            "UGameplayEffectCalculation", "UBTNode", "ULocalPlayer", "UGameViewportClient",
         ],
     ),
     (
         ACTOR,
         &[
-            PAWN,
-            CONTROLLER,
-            HUD,
-            "AInfo",
-            "AStaticMeshActor",
-            "ASkeletalMeshActor",
-            "ATriggerBase",
-            "AVolume",
-            "APlayerStart",
-            "APlayerCameraManager",
-            "ALevelScriptActor",
+            PAWN, CONTROLLER, HUD, "AInfo", "AStaticMeshActor", "ASkeletalMeshActor", "ATriggerBase", "AVolume",
+            "APlayerStart", "APlayerCameraManager", "ALevelScriptActor",
         ],
     ),
     (PAWN, &["ACharacter", "ADefaultPawn"]),
@@ -88,11 +60,7 @@ const HIERARCHY: &[(&str, &[&str])] = &[
     (
         "UPrimitiveComponent",
         &[
-            "UStaticMeshComponent",
-            "USkeletalMeshComponent",
-            "UBoxComponent",
-            "USphereComponent",
-            "UCapsuleComponent",
+            "UStaticMeshComponent", "USkeletalMeshComponent", "UBoxComponent", "USphereComponent", "UCapsuleComponent",
             "UWidgetComponent",
         ],
     ),
@@ -112,11 +80,7 @@ const HIERARCHY: &[(&str, &[&str])] = &[
     (
         "UBTNode",
         &[
-            "UBTTaskNode",
-            "UBTService",
-            "UBTDecorator",
-            "UBTTask_BlackboardBase",
-            "UBTService_BlackboardBase",
+            "UBTTaskNode", "UBTService", "UBTDecorator", "UBTTask_BlackboardBase", "UBTService_BlackboardBase",
             "UBTTask_MoveTo",
         ],
     ),
@@ -142,13 +106,7 @@ const FAMILIES: &[(char, &str, &str)] = &[
 
 pub(crate) const EXECUTION: &str = "UGameplayEffectExecutionCalculation";
 pub(crate) const REPLICATED_BY_DEFAULT: &[&str] = &[
-    PAWN,
-    PLAYER_STATE,
-    GAME_STATE,
-    PLAYER_CONTROLLER,
-    "AWorldSettings",
-    "ALevelScriptActor",
-    "UAbilitySystemComponent",
+    PAWN, PLAYER_STATE, GAME_STATE, PLAYER_CONTROLLER, "AWorldSettings", "ALevelScriptActor", "UAbilitySystemComponent",
 ];
 /// Classes that have no instance on a client.
 pub(crate) const SERVER_CLASSES: &[&str] = &[GAME_MODE, "AAIController", "AGameSession", "UBTNode", EXECUTION];
@@ -156,13 +114,8 @@ pub(crate) const SERVER_CLASSES: &[&str] = &[GAME_MODE, "AAIController", "AGameS
 pub(crate) const UI_CLASSES: &[&str] = &[WIDGET, HUD];
 /// Classes that live as long as the game instance, or longer.
 pub(crate) const LONG_LIVED_CLASSES: &[&str] = &[
-    "UGameInstance",
-    GAME_INSTANCE_SUBSYSTEM,
-    "UEngineSubsystem",
-    "UEditorSubsystem",
-    "ULocalPlayerSubsystem",
-    "ULocalPlayer",
-    "UGameViewportClient",
+    "UGameInstance", GAME_INSTANCE_SUBSYSTEM, "UEngineSubsystem", "UEditorSubsystem", "ULocalPlayerSubsystem",
+    "ULocalPlayer", "UGameViewportClient",
 ];
 pub(crate) const PROCESS_WIDE_SUBSYSTEMS: &[&str] = &["UEngineSubsystem", "UEditorSubsystem"];
 pub(crate) const CHEAT_CLASSES: &[&str] = &[CHEAT_MANAGER, "UCheatManagerExtension"];

@@ -15,15 +15,8 @@ pub(crate) const IMPLEMENTATION_SUFFIX: &str = "_Implementation";
 pub(crate) const VALIDATE_SUFFIX: &str = "_Validate";
 
 pub(crate) const TEARDOWN_HOOKS: &[&str] = &[
-    END_PLAY,
-    NATIVE_DESTRUCT,
-    "BeginDestroy",
-    "FinishDestroy",
-    DEINITIALIZE,
-    "OnUnregister",
-    "UninitializeComponent",
-    "Destroyed",
-    "OnComponentDestroyed",
+    END_PLAY, NATIVE_DESTRUCT, "BeginDestroy", "FinishDestroy", DEINITIALIZE, "OnUnregister", "UninitializeComponent",
+    "Destroyed", "OnComponentDestroyed",
 ];
 pub(crate) const TICK_HOOKS: &[&str] =
     &["Tick", "TickComponent", "TickActor", "PlayerTick", "NativeTick", "TickTask", "NativeUpdateAnimation"];
@@ -31,72 +24,34 @@ pub(crate) const FAST_ARRAY_CALLBACKS: &[&str] = &["PreReplicatedRemove", "PostR
 
 /// Called only on the server, or in a standalone game.
 pub(crate) const SERVER_HOOKS: &[&str] = &[
-    POSSESSED_BY,
-    "UnPossessed",
-    "OnPossess",
-    "OnUnPossess",
-    "PreReplication",
-    "PostGameplayEffectExecute",
-    "PreGameplayEffectExecute",
-    "TakeDamage",
-    "CopyProperties",
-    "OverrideWith",
-    "SeamlessTravelTo",
-    "InitPlayerState",
-    "PostSeamlessTravel",
-    "ReplicateSubobjects",
-    "OnReactivated",
-    "OnDeactivated",
-    "PawnLeavingGame",
-    "FellOutOfWorld",
-    "LifeSpanExpired",
-    "SpawnDefaultController",
+    POSSESSED_BY, "UnPossessed", "OnPossess", "OnUnPossess", "PreReplication", "PostGameplayEffectExecute",
+    "PreGameplayEffectExecute", "TakeDamage", "CopyProperties", "OverrideWith", "SeamlessTravelTo", "InitPlayerState",
+    "PostSeamlessTravel", "ReplicateSubobjects", "OnReactivated", "OnDeactivated", "PawnLeavingGame", "FellOutOfWorld",
+    "LifeSpanExpired", "SpawnDefaultController",
 ];
 /// Called for a player at this machine.
 pub(crate) const LOCAL_PLAYER_HOOKS: &[&str] =
     &["SetupPlayerInputComponent", "SetupInputComponent", "PawnClientRestart", "AcknowledgePossession", "PlayerTick"];
 /// Called on every machine that has the object.
 pub(crate) const EVERYWHERE_HOOKS: &[&str] = &[
-    BEGIN_PLAY,
-    "Tick",
-    "TickComponent",
-    "PostInitializeComponents",
-    "InitializeComponent",
-    "NotifyActorBeginOverlap",
-    "NotifyActorEndOverlap",
-    "NotifyHit",
+    BEGIN_PLAY, "Tick", "TickComponent", "PostInitializeComponents", "InitializeComponent", "NotifyActorBeginOverlap",
+    "NotifyActorEndOverlap", "NotifyHit",
 ];
 /// Called while an object is being made or edited, before it has a network role.
 pub(crate) const CONSTRUCTION_HOOKS: &[&str] =
     &["OnConstruction", "PostInitProperties", "PostLoad", "PostEditChangeProperty", "Serialize", "NetSerialize"];
 
 pub(crate) const EVERYWHERE_DELEGATES: &[&str] = &[
-    "OnComponentBeginOverlap",
-    "OnComponentEndOverlap",
-    "OnComponentHit",
-    "OnActorBeginOverlap",
-    "OnActorEndOverlap",
-    "OnActorHit",
-    "OnProjectileStop",
-    "OnProjectileBounce",
+    "OnComponentBeginOverlap", "OnComponentEndOverlap", "OnComponentHit", "OnActorBeginOverlap", "OnActorEndOverlap",
+    "OnActorHit", "OnProjectileStop", "OnProjectileBounce",
 ];
 pub(crate) const SERVER_DELEGATES: &[&str] = &["OnTakeAnyDamage", "OnTakePointDamage", "OnTakeRadialDamage"];
 pub(crate) const TARGET_DATA_DELEGATE: &str = "AbilityTargetDataSetDelegate";
 /// Ways for a game-instance object to hear that the world has changed.
 pub(crate) const WORLD_CHANGE_HOOKS: &[&str] = &[
-    "OnWorldCleanup",
-    "OnPostWorldCleanup",
-    "OnWorldBeginTearDown",
-    "OnPreWorldFinishDestroy",
-    "PreLoadMap",
-    "PreLoadMapWithContext",
-    "PostLoadMapWithWorld",
-    "OnWorldChanged",
-    "OnSeamlessTravelStart",
-    "OnPreWorldInitialization",
-    "OnPostWorldInitialization",
-    "LevelRemovedFromWorld",
-    "OnWorldEndPlay",
+    "OnWorldCleanup", "OnPostWorldCleanup", "OnWorldBeginTearDown", "OnPreWorldFinishDestroy", "PreLoadMap",
+    "PreLoadMapWithContext", "PostLoadMapWithWorld", "OnWorldChanged", "OnSeamlessTravelStart",
+    "OnPreWorldInitialization", "OnPostWorldInitialization", "LevelRemovedFromWorld", "OnWorldEndPlay",
 ];
 
 /// An override that must call its parent.

@@ -44,13 +44,8 @@ impl Manager {
             Self::PreCommit => &[".pre-commit-config.yaml", ".pre-commit-config.yml"],
             Self::Prek => &["prek.toml", ".pre-commit-config.yaml", ".pre-commit-config.yml"],
             Self::Lefthook => &[
-                "lefthook.yml",
-                "lefthook.yaml",
-                ".lefthook.yml",
-                ".lefthook.yaml",
-                ".config/lefthook.yml",
-                "lefthook.toml",
-                "lefthook.json",
+                "lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml", ".config/lefthook.yml",
+                "lefthook.toml", "lefthook.json",
             ],
             Self::Husky => &[".husky"],
         }

@@ -16,16 +16,8 @@ macro_rules! templates {
 }
 
 const TEMPLATES: [(&str, &str); 10] = templates![
-    "page.html",
-    "parts.html",
-    "summary.html",
-    "findings.html",
-    "channels.html",
-    "trust.html",
-    "statements.html",
-    "style.css",
-    "filter.js",
-    "page.md"
+    "page.html", "parts.html", "summary.html", "findings.html", "channels.html", "trust.html", "statements.html",
+    "style.css", "filter.js", "page.md"
 ];
 
 pub(super) fn render(page: &Page, format: Format) -> Result<String> {

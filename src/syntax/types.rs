@@ -8,28 +8,11 @@ use super::lexer::is_word_byte;
 use super::tokens::Tokens;
 
 const POINTERS: &[&str] = &[
-    "TObjectPtr",
-    "TWeakObjectPtr",
-    "TSoftObjectPtr",
-    "TStrongObjectPtr",
-    "TSharedPtr",
-    "TSharedRef",
-    "TWeakPtr",
-    "TUniquePtr",
-    "TScriptInterface",
-    "TWeakInterfacePtr",
-    "TNonNullPtr",
-    "TActorIterator",
+    "TObjectPtr", "TWeakObjectPtr", "TSoftObjectPtr", "TStrongObjectPtr", "TSharedPtr", "TSharedRef", "TWeakPtr",
+    "TUniquePtr", "TScriptInterface", "TWeakInterfacePtr", "TNonNullPtr", "TActorIterator",
 ];
 const SEQUENCES: &[&str] = &[
-    "TArray",
-    "TSet",
-    "TArrayView",
-    "TConstArrayView",
-    "TQueue",
-    "TSparseArray",
-    "TActorRange",
-    "TInlineComponentArray",
+    "TArray", "TSet", "TArrayView", "TConstArrayView", "TQueue", "TSparseArray", "TActorRange", "TInlineComponentArray",
 ];
 const MAPS: &[&str] = &["TMap", "TMultiMap", "TSortedMap"];
 const NUMBERS: &[&str] = &[

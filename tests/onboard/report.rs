@@ -47,3 +47,20 @@ fn what_was_not_read_is_an_open_question() {
     assert!(run.stdout.contains("Not read: 1 file and 1 asset") && run.stdout.contains("- `Source/Game/Broken.cpp`"));
     assert!(run.stderr.contains("Source/Game/Broken.cpp"));
 }
+
+#[test]
+fn an_init_state_chain_is_a_gate_that_stalls_where_its_data_does_not_wake_it() {
+    let sandbox = Sandbox::project();
+    let header = "UCLASS()\nclass UOutfit : public UPawnComponent\n{\n\tGENERATED_BODY()\n\
+        \tvirtual void BeginPlay() override { Super::BeginPlay(); CheckDefaultInitialization(); }\n\
+        \tvirtual bool CanChangeInitState(FGameplayTag To) const override { return Kit != nullptr; }\n\
+        \tvirtual void CheckDefaultInitialization() override { ContinueInitStateChain(Chain); }\n\
+        \tUFUNCTION() void OnRep_Kit() { WAKE }\n\
+        \tUPROPERTY(EditAnywhere, ReplicatedUsing=OnRep_Kit) UKit* Kit;\n};\n";
+    for (wake, stalls) in [("CheckDefaultInitialization();", false), ("Redraw();", true)] {
+        sandbox.write("Source/Game/Outfit.h", header.replace("WAKE", wake));
+        let page = sandbox.uelint(&["report", "--format", "markdown", "--output", "-"]).exits(0).stdout;
+        assert!(page.contains("- Waits for: `UOutfit::Kit`"), "{page}");
+        assert_eq!(page.contains("| fires once | fires once | can stall | can stall |"), stalls, "{page}");
+    }
+}

@@ -106,18 +106,8 @@ fn is_permission(part: Expr<'_>) -> bool {
         && has_word(
             part.name(),
             &[
-                "Admin",
-                "Enabled",
-                "Cheats",
-                "Debug",
-                "Dev",
-                "Allow",
-                "Allowed",
-                "Authorized",
-                "Permission",
-                "Whitelist",
-                "Developer",
-                "Editor",
+                "Admin", "Enabled", "Cheats", "Debug", "Dev", "Allow", "Allowed", "Authorized", "Permission",
+                "Whitelist", "Developer", "Editor",
             ],
         )
 }

@@ -4,22 +4,8 @@ use crate::rules::names::words_in;
 use crate::syntax::body::Kind;
 
 const CLAIMS: &[&str] = &[
-    "Valid",
-    "Validated",
-    "Verified",
-    "Legit",
-    "Legitimate",
-    "Authorized",
-    "Authorised",
-    "Plausible",
-    "Trusted",
-    "Sane",
-    "Authenticated",
-    "Checked",
-    "Confirmed",
-    "Approved",
-    "Passed",
-    "Passes",
+    "Valid", "Validated", "Verified", "Legit", "Legitimate", "Authorized", "Authorised", "Plausible", "Trusted",
+    "Sane", "Authenticated", "Checked", "Confirmed", "Approved", "Passed", "Passes",
 ];
 /// These make it a switch that asks for a check, not the result of one.
 const REQUESTS: &[&str] = &[

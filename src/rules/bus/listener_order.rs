@@ -25,12 +25,8 @@ pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) 
             let depends = |(position, writer): (usize, &Effects<'_, 'p>)| {
                 let (write, read, member) = shared_state(writer, reader)?;
                 // Where each reads what the other writes, the later one is told.
-                (position < index || shared_state(reader, writer).is_none()).then_some((
-                    writer.listener.site?,
-                    write,
-                    read,
-                    member,
-                ))
+                (position < index || shared_state(reader, writer).is_none())
+                    .then_some((writer.listener.site?, write, read, member))
             };
             let Some((other, write, read, member)) =
                 effects.iter().enumerate().filter(|(_, writer)| writer.body != reader.body).find_map(depends)

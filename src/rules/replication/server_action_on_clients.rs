@@ -105,9 +105,17 @@ fn is_cushioned(call: Expr<'_>) -> bool {
         .project()
         .functions_mentioning(engine::TAKE_DAMAGE)
         .filter(|function| function.name() == engine::TAKE_DAMAGE);
-    let mut handlers = handlers.filter(may_be_hit).peekable();
-    handlers.peek().is_some()
-        && handlers.all(|handler| handler.tests_authority() || handler.mentions(engine::DAMAGE_FILTER))
+    // A pawn's own version gives 0 without authority.
+    let heeds_parent = |handler: Func<'_>| {
+        handler.is_in(engine::PAWN)
+            && handler.calls_named(&[engine::TAKE_DAMAGE]).iter().any(|parent| {
+                parent.qualifier() == "Super"
+                    && parent.parent().is_some_and(|holder| holder.assignment().is_some() || holder.local().is_some())
+            })
+    };
+    handlers
+        .filter(may_be_hit)
+        .any(|handler| handler.tests_authority() || handler.mentions(engine::DAMAGE_FILTER) || heeds_parent(handler))
 }
 
 /// An actor that does not replicate is on clients only if it is placed in a level, not if the server spawns it.

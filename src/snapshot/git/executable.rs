@@ -102,12 +102,7 @@ impl Executable {
 
     pub fn unstaged_paths(&self) -> Result<Vec<String>> {
         let status = self.run(&[
-            "status",
-            "--porcelain=v1",
-            "-z",
-            "--untracked-files=all",
-            "--no-renames",
-            "--ignore-submodules=all",
+            "status", "--porcelain=v1", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all",
         ])?;
         let unstaged = status.split(|&byte| byte == 0).filter(|record| record.len() > 3 && record[1] != b' ');
         Ok(unstaged.map(|record| String::from_utf8_lossy(&record[3..]).into_owned()).collect())
