@@ -3,6 +3,10 @@
 pub(crate) const FATAL_ASSERTS: &[&str] = &["check", "checkf", "checkSlow", "checkfSlow", "verify", "verifyf"];
 pub(crate) const ENSURES: &[&str] = &["ensure", "ensureMsgf", "ensureAlways", "ensureAlwaysMsgf"];
 
+pub(crate) const CHECKED_CAST: &str = "CastChecked";
+/// The argument that lets a checked cast pass a null on.
+pub(crate) const NULL_ALLOWED: &str = "NullAllowed";
+
 pub(crate) fn is_assert(name: &str) -> bool {
     FATAL_ASSERTS.contains(&name) || ENSURES.contains(&name)
 }
@@ -42,6 +46,8 @@ pub(crate) fn is_mutator(name: &str) -> bool {
         || matches!(name, "Pop" | "Init" | "Sort" | "Swap" | "Dequeue")
 }
 
+/// Takes the class, the property and its new value.
+pub(crate) const PUSH_MODEL_ASSIGNMENT: &str = "COMPARE_ASSIGN_AND_MARK_PROPERTY_DIRTY";
 pub(crate) const FAST_ARRAY_MARKS: &[&str] = &["MarkItemDirty", "MarkArrayDirty"];
 
 /// What the engine's getters and members give, where no template argument says.
@@ -63,6 +69,8 @@ pub(crate) const OWNER_GETTERS: &[&str] =
 pub(crate) const GAME_MODE_GETTERS: &[&str] = &["GetAuthGameMode", "GetGameMode"];
 
 pub(crate) const WORLD_LOOKUPS: &[&str] = &["GetWorld", "GetWorldFromContextObject", CHECKED_WORLD_LOOKUP];
+/// It goes through the world, so it is null once that is gone.
+pub(crate) const GAME_INSTANCE_LOOKUP: &str = "GetGameInstance";
 pub(crate) const CHECKED_WORLD_LOOKUP: &str = "GetWorldFromContextObjectChecked";
 pub(crate) const SUBSYSTEM_LOOKUPS: &[&str] =
     &["GetSubsystem", "GetSubsystemBase", "GetGameInstanceSubsystem", "GetWorldSubsystem", CHECKED_SUBSYSTEM_LOOKUP];
@@ -101,6 +109,11 @@ pub(crate) const TIMER_CALLS: &[&str] = &["SetTimer", "SetTimerForNextTick"];
 pub(crate) const TIMER_DELEGATE: &str = "FTimerDelegate";
 pub(crate) const INPUT_BINDERS: &[&str] = &["BindAction", "BindAxis", "BindKey", "BindNativeAction"];
 pub(crate) const DYNAMIC_BINDERS: &[&str] = &["AddDynamic", "AddUniqueDynamic", "BindDynamic"];
+/// These take an object, and then its method's name as text.
+pub(crate) const BY_NAME_BINDERS: &[&str] = &["BindUFunction", "AddUFunction", "CreateUFunction"];
+pub(crate) const FUNCTION_NAME_MACROS: &[&str] = &["GET_FUNCTION_NAME_CHECKED", "GET_FUNCTION_NAME_STRING_CHECKED"];
+/// Calls its handler on every frame, even with no input.
+pub(crate) const AXIS_BINDER: &str = "BindAxis";
 pub(crate) const ASYNC_CALLS: &[&str] = &[
     "AsyncTask", "Async", "Launch", "Then", "Next", "ExecuteOnGameThread", "RequestAsyncLoad", "AddTicker",
     "CreateAndDispatchWhenReady",
@@ -162,6 +175,7 @@ pub(crate) const CONSOLE_CALLS: &[&str] = &[
     "ConsoleCommand", "ExecuteConsoleCommand", "ProcessConsoleExec", "Exec", "CallFunctionByNameWithArguments",
     "ProcessUserConsoleInput",
 ];
+pub(crate) const CHEAT_COMMANDS: &[&str] = &["God", "Fly", "Ghost", "Slomo", "Summon", "Teleport", "EnableCheats"];
 pub(crate) const CHEAT_SWITCHES: &[&str] = &["EnableCheats", "AddCheats"];
 pub(crate) const PREDICTION_WORDS: &[&str] =
     &["FScopedPredictionWindow", "CallServerSetReplicatedTargetData", "HasAuthorityOrPredictionKey"];

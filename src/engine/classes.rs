@@ -108,6 +108,9 @@ pub(crate) const EXECUTION: &str = "UGameplayEffectExecutionCalculation";
 pub(crate) const REPLICATED_BY_DEFAULT: &[&str] = &[
     PAWN, PLAYER_STATE, GAME_STATE, PLAYER_CONTROLLER, "AWorldSettings", "ALevelScriptActor", "UAbilitySystemComponent",
 ];
+/// Classes that each machine makes for itself, whatever their properties say.
+pub(crate) const NEVER_REPLICATED: &[&str] = &["UAnimInstance", WIDGET, SUBSYSTEM, "UGameInstance"];
+
 /// Classes that have no instance on a client.
 pub(crate) const SERVER_CLASSES: &[&str] = &[GAME_MODE, "AAIController", "AGameSession", "UBTNode", EXECUTION];
 /// Classes that serve one player's screen.

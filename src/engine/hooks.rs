@@ -22,6 +22,18 @@ pub(crate) const TICK_HOOKS: &[&str] =
     &["Tick", "TickComponent", "TickActor", "PlayerTick", "NativeTick", "TickTask", "NativeUpdateAnimation"];
 pub(crate) const FAST_ARRAY_CALLBACKS: &[&str] = &["PreReplicatedRemove", "PostReplicatedAdd", "PostReplicatedChange"];
 
+/// Virtual `UFUNCTION`s of the engine's, which a subclass may override without saying so.
+pub(crate) fn is_reflected_virtual(name: &str) -> bool {
+    const NAMES: &[&str] = &[
+        "Jump", "StopJumping", "Crouch", "UnCrouch", "Activate", "Deactivate", "SetActive", "ToggleActive", "Cancel",
+        "RemoveFromParent", "SetVisibility", "SetIsEnabled", "SetActorHiddenInGame", "SetLifeSpan", "StopMovement",
+        "StartMatch", "EndMatch", "RestartGame", "StartPlay", "ResetLevel", "RestartPlayer", "Pause",
+    ];
+    NAMES.contains(&name)
+        || name.starts_with("K2_")
+        || (name.starts_with(NOTIFY_PREFIX) && init_hook_named(name).is_some())
+}
+
 /// Called only on the server, or in a standalone game.
 pub(crate) const SERVER_HOOKS: &[&str] = &[
     POSSESSED_BY, "UnPossessed", "OnPossess", "OnUnPossess", "PreReplication", "PostGameplayEffectExecute",
@@ -185,6 +197,69 @@ pub(crate) const PARENT_CALLS: &[ParentCall] = &[
         of: &[super::ACTOR],
         is_vital: false,
         loses: "its movement and attachment are not gathered for replication",
+    },
+    ParentCall {
+        hook: "PreInitializeComponents",
+        parameters: 0,
+        of: &[super::PAWN, super::GAME_MODE],
+        is_vital: false,
+        loses: "its automatic possession, or the game state, is never set up",
+    },
+    ParentCall {
+        hook: "PostInitProperties",
+        parameters: 0,
+        of: &[super::OBJECT],
+        is_vital: false,
+        loses: "the engine stops with a fatal error when it is made",
+    },
+    ParentCall {
+        hook: "PostLoad",
+        parameters: 0,
+        of: &[super::OBJECT],
+        is_vital: false,
+        loses: "the engine stops with a fatal error when it is loaded",
+    },
+    ParentCall {
+        hook: "SetupInputComponent",
+        parameters: 0,
+        of: &[super::PLAYER_CONTROLLER],
+        is_vital: false,
+        loses: "its input component is never made",
+    },
+    ParentCall {
+        hook: "InitGame",
+        parameters: 3,
+        of: &[super::GAME_MODE],
+        is_vital: false,
+        loses: "there is no game session, and nobody can log in",
+    },
+    ParentCall {
+        hook: "StartPlay",
+        parameters: 0,
+        of: &[super::GAME_MODE],
+        is_vital: false,
+        loses: "no actor begins play",
+    },
+    ParentCall {
+        hook: "EndAbility",
+        parameters: 5,
+        of: &[super::ABILITY],
+        is_vital: false,
+        loses: "the ability never ends, and cannot be activated again",
+    },
+    ParentCall {
+        hook: "NativeConstruct",
+        parameters: 0,
+        of: &["UUserWidget"],
+        is_vital: false,
+        loses: "its Blueprint's Construct event does not fire",
+    },
+    ParentCall {
+        hook: "NativeDestruct",
+        parameters: 0,
+        of: &["UUserWidget"],
+        is_vital: false,
+        loses: "its Blueprint's Destruct event does not fire",
     },
     ParentCall {
         hook: "PostLogin",

@@ -188,7 +188,7 @@ impl Definition {
                     engine::CHECKED_WORLD_LOOKUP,
                     engine::CHECKED_SUBSYSTEM_LOOKUP,
                     engine::ASSERT_MODE,
-                    "CastChecked",
+                    engine::CHECKED_CAST,
                 ])
         };
         (returns.is_reference() || returns.is_raw_pointer())

@@ -67,13 +67,15 @@ impl<'p> Func<'p> {
         let is_engine_call =
             |call: Expr<'p>| call.name() == "GetWorld" || (call.declared().is_none() && call.name() != self.name());
         let is_world_bound = |value: Expr<'p>| {
-            (value.is_call_to(engine::WORLD_LOOKUPS) || value.is_call_to(engine::SUBSYSTEM_LOOKUPS))
+            [engine::WORLD_LOOKUPS, engine::SUBSYSTEM_LOOKUPS, &[engine::GAME_INSTANCE_LOOKUP]]
+                .iter()
+                .any(|names| value.is_call_to(names))
                 && is_engine_call(value)
         };
         let is_tested = |value: Expr<'p>| value.derives_from(&is_world_bound);
         self.calls().filter(|call| !call.is_conditional() || is_tested(*call)).find(|call| {
             let subject = call.argument(0);
-            let asserts = call.is_named_any(engine::FATAL_ASSERTS) || call.name() == "CastChecked";
+
             let is_assert_mode = call.is_named_any(engine::WORLD_LOOKUPS)
                 && call.arguments().any(|mode| mode.name() == engine::ASSERT_MODE);
             let fronts_another =
@@ -84,7 +86,7 @@ impl<'p> Func<'p> {
                     && is_engine_call(*call))
                     || is_assert_mode
                     || fronts_another
-                    || (asserts && subject.is_some_and(is_tested)))
+                    || (call.is_fatal_assert() && subject.is_some_and(is_tested)))
         })
     }
 }

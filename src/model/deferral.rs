@@ -23,6 +23,11 @@ impl<'p> Expr<'p> {
         self.ancestors().filter(|node| matches!(node.kind(), Kind::Lambda(_))).find_map(Expr::binding)
     }
 
+    /// For a call that arms a timer.
+    pub fn is_looping_timer(self) -> bool {
+        self.arguments().any(|argument| *argument.kind() == Kind::Bool(true))
+    }
+
     /// What a lambda or a function pointer is handed to; `None` if that may call it at once.
     pub fn binding(self) -> Option<Deferral<'p>> {
         self.binding_within(2)

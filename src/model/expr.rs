@@ -131,6 +131,13 @@ impl<'p> Expr<'p> {
         self.is_call() && engine::is_log(self.name())
     }
 
+    /// Whether it is a call that stops the game when its first argument is null or false.
+    pub fn is_fatal_assert(self) -> bool {
+        self.is_call_to(engine::FATAL_ASSERTS)
+            || (self.is_call_to(&[engine::CHECKED_CAST])
+                && self.arguments().all(|mode| mode.name() != engine::NULL_ALLOWED))
+    }
+
     pub fn is_literal(self) -> bool {
         matches!(self.kind(), Kind::Bool(_) | Kind::Number(_) | Kind::Null | Kind::Text(_))
     }
@@ -299,7 +306,9 @@ impl<'p> Expr<'p> {
             Kind::Call(_) if value.name() == "Square" => Some(operand(0)?.powi(2)),
             Kind::Call(_) if value.name() == "Pow" => Some(operand(0)?.powf(operand(1)?)),
             Kind::Name(_) if value.member().is_none_or(|member| member.field.is_static) => {
-                value.initial_value()?.number_within(depth.checked_sub(1)?)
+                let defined =
+                    || value.function.file.macro_text(value.name())?.trim_matches(['(', ')', 'f', ' ']).parse().ok();
+                value.initial_value().map_or_else(defined, |first| first.number_within(depth.checked_sub(1)?))
             }
             _ => None,
         }

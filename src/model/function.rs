@@ -179,6 +179,11 @@ impl<'p> Func<'p> {
         self.definition.words.has(name_hash(word))
     }
 
+    /// Whether the word stands after a `->`. Needs no parse.
+    pub fn reaches(self, word: &str) -> bool {
+        self.definition.reached.has(name_hash(word))
+    }
+
     pub fn mentions_any(self, words: &[&str]) -> bool {
         words.iter().any(|word| self.mentions(word))
     }

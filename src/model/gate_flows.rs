@@ -202,8 +202,7 @@ impl<'p> Gate<'p> {
     /// A timer that the gate arms again itself, or one that loops.
     pub fn endless_retry(&self) -> Option<Expr<'p>> {
         self.retries.iter().copied().find(|timer| {
-            self.function.with_helpers().any(|helper| helper == timer.function)
-                || timer.arguments().any(|argument| *argument.kind() == Kind::Bool(true))
+            self.function.with_helpers().any(|helper| helper == timer.function) || timer.is_looping_timer()
         })
     }
 }

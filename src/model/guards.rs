@@ -97,6 +97,24 @@ impl<'p> Expr<'p> {
         self.is_before(other) && self.runs_whenever(other)
     }
 
+    /// Whether every way through this statement runs one of `sites`, or returns.
+    pub fn always_runs_any(self, sites: &[Self]) -> bool {
+        match self.kind() {
+            Kind::Statement => self.child(0).is_some_and(|inner| sites.contains(&inner)),
+            Kind::Return => true,
+            Kind::Block => self.children().any(|inner| inner.always_runs_any(sites)),
+            Kind::If => {
+                let branches: Vec<_> =
+                    self.children().skip_while(|part| *part.kind() == Kind::Statement).skip(1).collect();
+                branches.len() == 2 && branches.iter().all(|branch| branch.always_runs_any(sites))
+            }
+            Kind::Switch => {
+                sites.iter().any(|site| self.contains(*site) && site.cases().any(|(_, label)| label.is_none()))
+            }
+            _ => sites.contains(&self),
+        }
+    }
+
     /// Whether the conditions that dominate it hold the evidence.
     pub fn knows(self, evidence: Evidence<'_, 'p>) -> bool {
         self.guards().any(|guard| guard.proves(evidence))
@@ -231,6 +249,15 @@ impl<'p> Guard<'p> {
             false
         });
         met.into_inner().into_iter().filter(|&part| self.proves(&|atom, truth| (atom, truth) == part)).collect()
+    }
+
+    /// The ways in which it can have its result: the sides of a true `A || B`, or of a false `A && B`.
+    pub fn alternatives(self) -> Vec<Self> {
+        let either = Kind::Binary(if self.truth { Operator::Or } else { Operator::And });
+        match *self.condition.kind() == either {
+            true => self.condition.children().flat_map(|condition| Self { condition, ..self }.alternatives()).collect(),
+            false => vec![self],
+        }
     }
 
     pub fn is_loop_condition(self) -> bool {

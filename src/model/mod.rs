@@ -35,6 +35,7 @@ pub(crate) use deferral::Deferral;
 pub(crate) use expr::Expr;
 pub(crate) use file::{File, Place, Placed};
 pub(crate) use function::Func;
+pub(crate) use guards::Guard;
 pub(crate) use layout::{Layout, Module};
 pub(crate) use origins::{Origin, Seat};
 pub(crate) use overview::Overview;

@@ -4,7 +4,7 @@ use super::{CallPath, Deferral, Expr, Func, Project};
 use crate::engine;
 use crate::survey::{RpcKind, Validator};
 use crate::syntax::Type;
-use crate::syntax::body::{Kind, LocalId};
+use crate::syntax::body::{Kind, LocalId, Operator};
 
 const MAX_HELPERS: usize = 3;
 
@@ -76,6 +76,12 @@ impl<'p> ClientValue<'p> {
 
     pub fn ty(&self) -> &'p Type {
         &self.function.parameters()[self.parameter].ty
+    }
+
+    /// Whether it is a struct of the project's, all of whose fields the client fills in.
+    pub fn is_project_struct(&self) -> bool {
+        let class = self.function.project().class_near(self.ty().head(), self.function.file);
+        class.is_some_and(|class| class.declaration.is_struct)
     }
 
     /// Whether the client decides `value`, with nothing to bound it.
@@ -159,13 +165,16 @@ impl<'p> Expr<'p> {
                     seen.push(*local);
                     let is_clamped = part.reassignments().any(|store| {
                         store.dominates(self)
-                            && store.child(1).is_some_and(|value| value.is_call_to(engine::BOUNDING_CALLS))
+                            && store.child(1).is_some_and(|value| {
+                                value.is_call_to(engine::BOUNDING_CALLS)
+                                    || *value.kind() == Kind::Binary(Operator::Remainder)
+                            })
                     });
                     pending.extend(part.assigned_values().filter(|_| !is_clamped));
                 }
                 Kind::Choice => pending.extend(part.children().skip(1)),
                 Kind::Index => pending.extend(part.child(0)),
-                Kind::Lambda(_) => {}
+                Kind::Lambda(_) | Kind::Binary(Operator::Remainder) => {}
                 Kind::Call(_) | Kind::Method(_)
                     if part.is_named_any(engine::BOUNDING_CALLS)
                         || part.is_named_any(engine::ELEMENT_GETTERS)

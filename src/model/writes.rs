@@ -29,12 +29,12 @@ pub(crate) struct Write<'p> {
 
 impl<'p> Write<'p> {
     pub fn is_replicated(self) -> bool {
-        self.is_sent && self.member.field.is_replicated()
+        self.is_sent && self.member.field.is_replicated() && !self.member.class.is_any(engine::NEVER_REPLICATED)
     }
 
     /// The values that go into it.
     pub fn values(self) -> impl Iterator<Item = Expr<'p>> {
-        self.site.children().skip(1)
+        self.site.children().skip(if matches!(self.site.kind(), Kind::Call(_)) { 2 } else { 1 })
     }
 
     /// A plain `=`, which forgets what was there.
@@ -88,6 +88,7 @@ impl<'p> Func<'p> {
                 Kind::Assign(_) => {
                     (site.child(0).filter(|target| target.local().is_none_or(|local| local.ty.is_reference()))?, true)
                 }
+                Kind::Call(_) if site.is_named_any(&[engine::PUSH_MODEL_ASSIGNMENT]) => (site.argument(1)?, true),
                 Kind::Method(name) if !name.is_through_pointer => (
                     site.receiver()?,
                     site.receiver()
@@ -191,9 +192,7 @@ impl<'p> Member<'p> {
     /// Every write to it in the project, constructors aside.
     pub fn writers(self) -> Vec<Write<'p>> {
         let functions = self.class.file.project.functions_mentioning(self.name());
-        let may_write = |function: &Func<'_>| {
-            function.is_in(self.class.name()) || function.definition.reached.has(crate::source::name_hash(self.name()))
-        };
+        let may_write = |function: &Func<'_>| function.is_in(self.class.name()) || function.reaches(self.name());
         functions
             .filter(|function| !function.is_constructor() && may_write(function))
             .flat_map(Func::writes)

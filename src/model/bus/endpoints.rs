@@ -57,11 +57,19 @@ impl<'p> Endpoint<'p> {
     pub(super) fn of_call(call: Expr<'p>, on: BusCall<'p>) -> impl Iterator<Item = Self> {
         let values = on.channel_of(call).map(resolve).unwrap_or_default();
         let is_partial = on.role == Role::Listen && (on.bus.hears_children || asks_for_children(call));
-        // Where a branch on the channel picks the call, not every value reaches it.
+        // Where a branch picks the call along with the channel, not every value reaches it.
         let is_tested = |channel: Expr<'p>| {
             call.guards().any(|guard| guard.condition.descendants().any(|part| part.is_same_as(channel)))
         };
-        let depends_on_channel = values.len() > 1 && on.channel_of(call).is_some_and(is_tested);
+        let has_rival = |channel: Expr<'p>| {
+            call.is_conditional()
+                && channel
+                    .mentions_of_local()
+                    .filter_map(Expr::passed_to)
+                    .any(|(other, _)| other != call && other.name() == call.name())
+        };
+        let depends_on_channel =
+            values.len() > 1 && on.channel_of(call).is_some_and(|channel| is_tested(channel) || has_rival(channel));
         values.into_iter().map(move |value| {
             let site = value.through.unwrap_or(call);
             let payload = payload_type(call, on, site)

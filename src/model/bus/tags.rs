@@ -94,10 +94,14 @@ impl<'p> Resolver<'p> {
             .nodes()
             .filter_map(|node| Some((node, node.assignment()?)))
             .filter(|(node, (target, _))| node.is_before(local) && is_target(*target));
-        let stores: Vec<_> = stores.map(|(node, (_, value))| (node, value)).collect();
-        let last_certain = stores.iter().rposition(|(store, _)| store.dominates(local));
-        for (_, value) in &stores[last_certain.unwrap_or(0)..] {
-            self.value(*value, None, through, steps);
+        let stores: Vec<_> = stores.map(|(node, _)| node).collect();
+        let last_certain = stores
+            .iter()
+            .rev()
+            .flat_map(|store| store.ancestors())
+            .find(|statement| statement.dominates(local) && statement.always_runs_any(&stores));
+        for store in stores.iter().filter(|store| last_certain.is_none_or(|last| !store.is_before(last))) {
+            store.child(1).into_iter().for_each(|value| self.value(value, None, through, steps));
         }
         if last_certain.is_some() {
             return;

@@ -97,7 +97,14 @@ fn is_cheat(call: Expr<'_>) -> bool {
         call.receiver().is_some_and(|receiver| engine::CHEAT_CLASSES.iter().any(|class| receiver.is_instance_of(class)))
             && call.is_discarded()
     };
-    is_console || call.is_named_any(engine::CHEAT_SWITCHES) || is_on_manager()
+    let is_cheat_command = |command: Expr<'_>| {
+        let is_known = |word: &str| engine::CHEAT_COMMANDS.iter().any(|cheat| cheat.eq_ignore_ascii_case(word));
+        matches!(command.source().kind(), Kind::Text(text) if text.0.split_whitespace().next().is_some_and(is_known))
+    };
+    is_console
+        || (call.is_named_any(engine::CONSOLE_CALLS) && call.arguments().any(is_cheat_command))
+        || call.is_named_any(engine::CHEAT_SWITCHES)
+        || is_on_manager()
 }
 
 fn is_permission(part: Expr<'_>) -> bool {

@@ -7,7 +7,11 @@ use crate::syntax::body::Kind;
 const HELP: &str = "work it out on the server, or check it against the server's own trace";
 
 pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>) {
-    for sent in function.client_values().into_iter().filter(|value| value.ty().is_number() || is_geometry(value.ty())) {
+    for sent in function
+        .client_values()
+        .into_iter()
+        .filter(|value| value.ty().is_number() || is_geometry(value.ty()) || value.is_project_struct())
+    {
         let name = sent.name();
         let Some((value, sink, amount)) = sent
             .with_helpers()

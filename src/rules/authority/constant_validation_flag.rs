@@ -5,7 +5,8 @@ use crate::syntax::body::Kind;
 
 const CLAIMS: &[&str] = &[
     "Valid", "Validated", "Verified", "Legit", "Legitimate", "Authorized", "Authorised", "Plausible", "Trusted",
-    "Sane", "Authenticated", "Checked", "Confirmed", "Approved", "Passed", "Passes",
+    "Sane", "Authenticated", "Checked", "Confirmed", "Approved", "Passed", "Passes", "Legal", "Invalid", "Cheating",
+    "Suspicious", "Permitted", "Accepted", "Ok",
 ];
 /// These make it a switch that asks for a check, not the result of one.
 const REQUESTS: &[&str] = &[
@@ -72,5 +73,8 @@ fn gates_a_branch(mention: Expr<'_>) -> bool {
 
 fn claims_a_check(name: &str) -> bool {
     let words = words_in(name);
-    words.iter().any(|word| CLAIMS.contains(word)) && !words.iter().any(|word| REQUESTS.contains(word))
+    let is_about_reach =
+        words.windows(2).any(|pair| matches!(pair, ["In" | "Within", "Range" | "Reach"] | ["Of", "Sight"]));
+    (is_about_reach || words.iter().any(|word| CLAIMS.contains(word)))
+        && !words.iter().any(|word| REQUESTS.contains(word))
 }

@@ -1,4 +1,4 @@
-use crate::model::{Expr, Func};
+use crate::model::{Expr, Func, Guard};
 use crate::rules::Reporter;
 use crate::rules::names::{has_word, words_in};
 use crate::syntax::body::{Kind, Operator};
@@ -53,21 +53,40 @@ fn is_permission_check(function: Func<'_>) -> bool {
 fn failure_before(result: Expr<'_>) -> Option<Expr<'_>> {
     let is_failure =
         |value: Expr<'_>| value.identifier().is_some() && !value.is_call() && has_word(value.name(), FAILURES);
-    let by_case = result.cases().next().and_then(|(_, label)| label).filter(|label| is_failure(*label));
-    by_case.or_else(|| {
-        let guard = result
-            .guards()
-            .next()
-            .filter(|guard| guard.condition.parent().is_some_and(|branch| branch.contains(result)))?;
-        let allows_outright = *result.kind() == Kind::Bool(true);
-        let failed = guard.proves(&|atom, truth| match atom.kind() {
+    let fails = |guard: Guard<'_>, allows_outright: bool| {
+        guard.proves(&|atom, truth| match atom.kind() {
             Kind::Binary(operator @ (Operator::Equal | Operator::NotEqual)) => {
                 truth == (*operator == Operator::Equal)
                     && atom.children().any(|side| is_failure(side) || (allows_outright && side.name() == "INDEX_NONE"))
             }
-            // A member that is not set is an option left off; what was looked up for the caller's objects is a failure.
-            _ => !truth && allows_outright && atom.local().is_some() && atom.ty().is_some_and(|ty| ty.is_pointer()),
-        });
+            _ => !truth && allows_outright && is_needed_for_the_answer(atom),
+        })
+    };
+    let by_case = result.cases().next().and_then(|(_, label)| label).filter(|label| is_failure(*label));
+    let by_branch = || {
+        let guard = result
+            .guards()
+            .next()
+            .filter(|guard| guard.condition.parent().is_some_and(|branch| branch.contains(result)))?;
+        let failed = match *result.kind() == Kind::Bool(true) {
+            true => guard.alternatives().into_iter().any(|way| fails(way, true)),
+            false => fails(guard, false),
+        };
         failed.then_some(guard.condition)
-    })
+    };
+    let by_value = || {
+        let ways = Guard { condition: result, truth: true, is_assert: false }.alternatives();
+        ways.iter().find(|way| ways.len() > 1 && fails(**way, true)).map(|way| way.condition)
+    };
+    by_case.or_else(by_branch).or_else(by_value)
+}
+
+/// A pointer that the caller passed, or that was looked up for one or in the engine. A member that is not set is an
+/// option left off, and an own look-up by key that finds nothing is an empty slot.
+fn is_needed_for_the_answer(pointer: Expr<'_>) -> bool {
+    let is_pointer = |part: Expr<'_>| part.ty().is_some_and(|ty| ty.is_pointer());
+    let is_by_key = pointer.source().helper().is_some()
+        && pointer.source().argument(0).is_some()
+        && !pointer.derives_from(&|part| part.parameter_index().is_some() && is_pointer(part));
+    pointer.local().is_some() && is_pointer(pointer) && !is_by_key
 }

@@ -4,13 +4,9 @@ use crate::rules::Reporter;
 use crate::rules::names::has_word;
 
 pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>) {
-    if !function.mentions_any(engine::CONTROLLER_GETTERS)
-        || !function.is_in_any(&[engine::PAWN, engine::COMPONENT])
-        || is_for_the_local_player(function)
-    {
-        return;
-    }
-    if let Some((test, _)) = function.controller_demands().into_iter().find(|(_, spares_proxies)| !spares_proxies) {
+    let demands = function.is_in_any(&[engine::PAWN, engine::COMPONENT]).then(|| function.controller_demands());
+    let demand = demands.into_iter().flatten().find(|(_, spares_proxies)| !spares_proxies);
+    if let Some((test, _)) = demand.filter(|_| !is_for_the_local_player(function)) {
         report
             .in_code(test, format!("`{}` waits for a controller, which other players' pawns never get on a client: they are never initialised there", function.name()))
             .help("demand the controller only with authority or local control");

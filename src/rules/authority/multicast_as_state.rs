@@ -1,5 +1,5 @@
 use crate::engine;
-use crate::model::{Class, Expr, Func, Write};
+use crate::model::{Class, Deferral, Expr, Func, Write};
 use crate::rules::Reporter;
 use crate::rules::names::has_word;
 use crate::survey::RpcKind;
@@ -7,8 +7,8 @@ use crate::syntax::body::Kind;
 
 /// Members that hold a passing effect, or the input to the next one.
 const TRANSIENT: &[&str] = &[
-    "Last", "Pending", "Cached", "Temp", "Montage", "Sound", "Effect", "Fx", "Vfx", "Niagara", "Particle", "Audio",
-    "Anim", "Timer", "Elapsed", "Hit", "Shake",
+    "Last", "Recent", "Pending", "Cached", "Temp", "Montage", "Sound", "Effect", "Fx", "Vfx", "Niagara", "Particle",
+    "Audio", "Anim", "Timer", "Elapsed", "Hit", "Shake",
 ];
 
 pub(in crate::rules) fn check<'p>(multicast: Func<'p>, report: &mut Reporter<'p>) {
@@ -38,16 +38,20 @@ pub(in crate::rules) fn check<'p>(multicast: Func<'p>, report: &mut Reporter<'p>
         .related(write.site, "kept here");
 }
 
-/// What is sent again on every tick reaches a late joiner with the next one.
+/// What is sent again on every tick, or by a looping timer, reaches a late joiner with the next one.
 fn is_sent_continually(multicast: Func<'_>) -> bool {
     multicast.uses().any(|used| {
         used.caller().callers_through(|used| used.is_immediate()).take(6).any(|path| {
-            path.start.is_tick()
+            (path.start.is_tick() || is_on_a_loop(path.start))
                 && path
                     .ending_in(used.site)
                     .all(|step| step.guards().all(|guard| guard.condition.derives_from(&Expr::is_role_test)))
         })
     })
+}
+
+fn is_on_a_loop(function: Func<'_>) -> bool {
+    function.uses().any(|used| matches!(used.deferral(), Some(Deferral::Timer(timer)) if timer.is_looping_timer()))
 }
 
 fn stored_argument<'p>(function: Func<'p>, is_sent: &dyn Fn(usize) -> bool, depth: u32) -> Option<Write<'p>> {

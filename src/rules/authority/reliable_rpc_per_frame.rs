@@ -16,18 +16,24 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
         };
         let Some(path) = function
             .callers_through(|used| used.site.is_call() && used.site.sent_rpc().is_none() && runs_every_time(used.site))
-            .find(|path| path.start.is_tick())
+            .find(|path| path.start.is_tick() || is_axis_handler(path.start))
         else {
             continue;
         };
         report
-            .in_code(call, format!("reliable `{}` is sent on every `{}`: under packet loss the reliable buffer overflows and the player is disconnected", call.name(), path.start.name()))
+            .in_code(call, format!("reliable `{}` is sent on every frame, from `{}`: under packet loss the reliable buffer overflows and the player is disconnected", call.name(), path.start.name()))
             .subject(call.name())
             .help("make it `Unreliable`, or send it only when the value changes")
             .path(&path)
             .related(rpc, "declared reliable")
             .patch(Patch::needs_review().replace(rpc.class.file.at(reliable.span), "Unreliable"));
     }
+}
+
+fn is_axis_handler(function: Func<'_>) -> bool {
+    function
+        .uses()
+        .any(|used| !used.site.is_call() && used.site.ancestors().any(|call| call.is_call_to(&[engine::AXIS_BINDER])))
 }
 
 /// Whether nothing guards it but roles and pointers, which stay the same from frame to frame.

@@ -4,7 +4,9 @@ use crate::rules::names::words_in;
 
 /// Orders wherever they lead.
 const VERBS: &[&str] = &[
-    "accept", "activate", "add", "append", "apply", "assign", "attach", "begin", "buy", "cancel", "clear", "close",
+    "accept", "acquire", "activate", "add", "adjust", "allow", "announce", "append", "apply", "assign", "attach",
+    "begin", "buy", "calculate", "cancel", "clear", "close", "deduct", "deliver", "dequeue", "emit", "enqueue",
+    "generate", "populate", "recalculate", "reduce", "rename", "replace", "spend", "subtract", "validate", "withdraw",
     "consume", "create", "deactivate", "decrease", "decrement", "delete", "despawn", "destroy", "detach", "disable",
     "discover", "dismiss", "do", "enable", "equip", "execute", "fetch", "find", "get", "give", "go", "grant", "hide",
     "increase", "increment", "initialize", "insert", "invoke", "make", "modify", "notify", "open", "perform", "play",
@@ -17,6 +19,16 @@ const VERBS_WITH_AN_OBJECT: &[&str] = &[
     "change", "deal", "display", "drop", "end", "heal", "launch", "load", "lock", "move", "pause", "push", "reload",
     "reset", "respawn", "save", "set", "swap", "switch", "teleport", "trigger", "use",
 ];
+/// These mostly start a compound noun, as in `KillFeed`. Only one of [`THINGS`] after them makes an order.
+const MOSTLY_NOUNS: &[&str] = &[
+    "award", "collect", "craft", "deploy", "fire", "join", "kick", "kill", "pay", "purchase", "repair", "reveal",
+    "revive", "sync", "throw", "transfer", "upgrade",
+];
+const THINGS: &[&str] = &[
+    "actor", "all", "coins", "enemies", "enemy", "gold", "grenade", "inventory", "item", "items", "match", "player",
+    "players", "points", "projectile", "reward", "target", "team", "weapon", "xp",
+];
+
 /// After a verb that is also a noun, these make a compound noun: `SpawnPoint`, `StartTime`.
 const NOUN_HEADS: &[&str] = &[
     "area", "button", "call", "list", "manager", "subsystem", "complete", "cooldown", "count", "countdown", "data",
@@ -53,6 +65,12 @@ const IRREGULAR: &[(&str, &str)] = &[
     ("show", "shown"),
     ("take", "taken"),
     ("tell", "told"),
+    ("pay", "paid"),
+    ("spend", "spent"),
+    ("throw", "thrown"),
+    ("withdraw", "withdrawn"),
+    ("emit", "emitted"),
+    ("transfer", "transferred"),
     ("cancel", "cancelled"),
     ("submit", "submitted"),
 ];
@@ -116,7 +134,9 @@ fn is_command(segments: &[&str], index: usize, extra: &[String]) -> bool {
     let is_order = if VERBS.contains(&verb) {
         !(is_compound && ALSO_NOUNS.contains(&verb) && (verb != "request" || own.len() == 1))
     } else {
-        own.len() > 1 && !is_compound && VERBS_WITH_AN_OBJECT.contains(&verb)
+        let acts_on_a_thing = matches!(&own[..], [_, thing] if THINGS.contains(&thing.as_str()));
+        (own.len() > 1 && !is_compound && VERBS_WITH_AN_OBJECT.contains(&verb))
+            || (acts_on_a_thing && MOSTLY_NOUNS.contains(&verb))
     };
     is_order || extra.iter().any(|word| word.eq_ignore_ascii_case(verb))
 }
@@ -174,6 +194,8 @@ mod tests {
             ("Quest.Completed.ApplyReward", "Quest.Completed.RewardApplied"),
             ("Bag.AddSelectedItem", "Bag.SelectedItemAdded"),
             ("Car.SetSpeed", "Car.SpeedChanged"),
+            ("Quest.AwardPoints", "Quest.PointsAwarded"),
+            ("Bank.SpendGold", "Bank.GoldSpent"),
         ];
         for (order, report) in renames {
             assert_eq!(in_past_tense(order, &[]).as_deref(), Some(report));
@@ -184,8 +206,9 @@ mod tests {
     fn reports_and_nouns_are_no_orders() {
         for name in [
             "Gold.Spent", "Wave.SpawnFinished", "Trade.Request.Denied", "Unit.Damage", "Game.Settings", "Round.Reset",
-            "Map.SpawnPoint", "UI.KillFeed", "Door.Address", "MatchPhase.SwitchSides", "Shop.Buy.Success",
-            "Ability.ActivateFail", "SpawnManager.Ready", "Anim.Notify.Footstep", "Patch.Update.Available",
+            "Map.SpawnPoint", "UI.KillFeed", "Weapon.FireRate", "Enemy.Kill", "Door.Address", "MatchPhase.SwitchSides",
+            "Shop.Buy.Success", "Ability.ActivateFail", "SpawnManager.Ready", "Anim.Notify.Footstep",
+            "Patch.Update.Available",
         ] {
             assert_eq!(command_in(name, &[]), None, "{name}");
         }

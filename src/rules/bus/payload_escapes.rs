@@ -103,7 +103,19 @@ fn kept_addresses<'p>(handler: Handler<'p>) -> Vec<(Expr<'p>, &'p str)> {
     let kept = writes.iter().filter(|write| {
         write.site.name() != "Append" && write.values().any(|value| is_address(handler, value)) && !is_cleared(write)
     });
-    kept.map(|write| (write.site, write.member.name())).collect()
+    let stores = || handler.body.descendants().filter_map(|store| Some((store, store.assignment()?)));
+    let is_global = |target: Expr<'p>| {
+        target.local().is_some_and(|local| local.is_static)
+            || (matches!(target.kind(), Kind::Name(_)) && target.member().is_none() && target.ty().is_some())
+    };
+    let in_globals = stores().filter(|(store, (target, value))| {
+        is_global(*target)
+            && is_address(handler, *value)
+            && !stores().any(|(later, (again, _))| store.is_before(later) && again.is_same_as(*target))
+    });
+    kept.map(|write| (write.site, write.member.name()))
+        .chain(in_globals.map(|(store, (target, _))| (store, target.name())))
+        .collect()
 }
 
 fn deferred_references<'p>(handler: Handler<'p>) -> Vec<(Expr<'p>, &'p Captures)> {

@@ -1,14 +1,13 @@
 use crate::engine;
-use crate::model::{Expr, Func, Method};
+use crate::model::{Class, Expr, Func, Method};
 use crate::rules::{Patch, Reporter};
+use crate::syntax::body::Kind;
 
 pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>) {
-    for binding in function.calls_named(engine::DYNAMIC_BINDERS) {
-        let Some(handler) =
-            binding.descendants().filter(|node| node.is_function_pointer()).last().and_then(unreflected)
-        else {
-            continue;
-        };
+    for binding in
+        [engine::DYNAMIC_BINDERS, engine::BY_NAME_BINDERS].iter().flat_map(|names| function.calls_named(names))
+    {
+        let Some(handler) = bound_method(binding).and_then(|(class, name)| unreflected(class, name)) else { continue };
         report
             .at(
                 binding,
@@ -28,13 +27,28 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
     }
 }
 
+/// The class and the name of the method, from `&Class::Method` or from an object and a text.
+fn bound_method(binding: Expr<'_>) -> Option<(Class<'_>, &str)> {
+    if binding.is_named_any(engine::DYNAMIC_BINDERS) {
+        let pointer = binding.descendants().filter(|node| node.is_function_pointer()).last()?;
+        return Some((pointer.declared()?.class, pointer.name()));
+    }
+    let text = binding.argument(1)?.source();
+    let text = text.argument(0).filter(|_| text.is_call_to(&["FName"])).unwrap_or(text);
+    let name = match text.kind() {
+        Kind::Text(text) => &text.0,
+        _ => text.argument(1).filter(|_| text.is_call_to(engine::FUNCTION_NAME_MACROS))?.name(),
+    };
+    Some((binding.argument(0)?.class()?, name))
+}
+
 /// The first declaration of a method that is certainly no `UFUNCTION`, here or in any base.
-fn unreflected(pointer: Expr<'_>) -> Option<Method<'_>> {
-    let class = pointer.declared()?.class;
-    let versions: Vec<_> = class.methods_named(pointer.name()).collect();
+fn unreflected<'p>(class: Class<'p>, name: &str) -> Option<Method<'p>> {
+    let versions: Vec<_> = class.methods_named(name).collect();
     let first = *versions.last()?;
-    let may_be_inherited =
-        first.signature.is_override || (first.signature.is_virtual && (class.has_unseen_base() || calls_super(first)));
+    let may_be_inherited = first.signature.is_override
+        || (first.signature.is_virtual
+            && (class.has_unseen_base() || calls_super(first) || engine::is_reflected_virtual(name)));
     let is_reflected_below = || {
         first.signature.is_virtual
             && class

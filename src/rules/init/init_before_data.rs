@@ -95,7 +95,7 @@ fn untested_use(value: Expr<'_>) -> Option<Expr<'_>> {
     let assertion = || {
         value
             .parent()
-            .filter(|parent| parent.is_call_to(engine::FATAL_ASSERTS) || parent.name() == "CastChecked")
+            .filter(|parent| parent.is_fatal_assert())
             .or_else(|| (value.name() == "GetPlayerStateChecked").then_some(value))
     };
     let usage = value.dereference().or_else(assertion).filter(|_| value.unwrapped().is_none())?;

@@ -38,7 +38,7 @@ fn calls_parent(function: Func<'_>) -> bool {
         })
     };
     // Nearly every override names both, and needs no parse.
-    (function.mentions("Super") && function.mentions(name))
+    (function.mentions("Super") && function.mentions(name) && !function.reaches(name))
         || function.unread().is_some()
         || function
             .class()

@@ -66,14 +66,7 @@ fn is_turned_on_by_an_owner(class: Class<'_>) -> bool {
         }
     };
     owners
-        .filter(|owner| {
-            owner
-                .definition
-                .reached
-                .hashes()
-                .iter()
-                .any(|&word| engine::REPLICATION_SWITCHES.iter().any(|it| crate::source::name_hash(it) == word))
-        })
+        .filter(|owner| engine::REPLICATION_SWITCHES.iter().any(|switch| owner.reaches(switch)))
         .flat_map(|owner| owner.replication_switches())
         .filter_map(Expr::receiver)
         .any(is_ours)

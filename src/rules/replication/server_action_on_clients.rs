@@ -85,9 +85,7 @@ fn relies_on(call: Expr<'_>) -> bool {
 
 fn is_used_untested(call: Expr<'_>) -> bool {
     let holder = call.wrapped().parent().filter(|holder| matches!(holder.kind(), Kind::Declare(_)));
-    let is_asserted = |value: Expr<'_>| {
-        value.ancestors().any(|it| it.is_call_to(engine::FATAL_ASSERTS) || it.name() == "CastChecked")
-    };
+    let is_asserted = |value: Expr<'_>| value.ancestors().any(Expr::is_fatal_assert);
     let mut values = holder.into_iter().flat_map(Expr::mentions_of_local).chain([call]);
     values.any(|value| is_asserted(value) || (value.dereference().is_some() && !value.knows_valid(value)))
 }

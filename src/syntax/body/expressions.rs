@@ -220,6 +220,7 @@ fn operator_of(syntax: Syntax<'_>) -> Operator {
         "-" | "-=" | "--" => Operator::Subtract,
         "*" | "*=" => Operator::Multiply,
         "/" | "/=" => Operator::Divide,
+        "%" | "%=" => Operator::Remainder,
         _ => Operator::Other,
     }
 }

@@ -247,7 +247,7 @@ impl Masker<'_> {
             (Class::Word, word) if self.is_keyword(index) => self.emit(word, index..next),
             (Class::Word, _) => return self.name(index),
             (Class::Number | Class::Character, _) => self.emit(b"0", index..next),
-            (_, b"*") if matches!(tokens.at(index.wrapping_sub(1)), b"->" | b".") => {}
+            (_, b"*") if matches!(tokens.at(index.wrapping_sub(1)), b"->" | b".") || tokens.is(next, ";") => {}
             // The grammar takes no `= {}` as a lambda parameter's default.
             (_, b"{")
                 if next == index + 2

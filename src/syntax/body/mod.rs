@@ -121,6 +121,7 @@ pub(crate) enum Operator {
     Subtract,
     Multiply,
     Divide,
+    Remainder,
     AddressOf,
     Dereference,
     Other,

@@ -108,3 +108,9 @@ fn text_whose_structure_cannot_be_trusted_is_refused_with_its_line() {
 fn a_generated_table_is_left_unread() {
     assert!(body(&format!("int Table[] = {{{}}};", "1,".repeat(150_000))).unread.is_some());
 }
+
+#[test]
+fn a_new_pointer_is_read() {
+    let body = body("auto* Slot = new IHandle*;\nOpen(Slot);");
+    assert_eq!((body.unread, calls(&body)), (None, vec!["Open"]));
+}
