@@ -31,6 +31,10 @@ pub struct Outcome {
     pub(crate) suppressed: Vec<Finding>,
     /// The paths that differ between the sides of a change; `None` where the whole project is reported.
     pub(crate) changed_paths: Option<Vec<String>>,
+    /// The folders that hold a `.uproject`.
+    pub(crate) games: Vec<String>,
+    /// The files and submodules that git tracks and the disk lacks, as in a sparse checkout.
+    pub(crate) not_checked_out: Vec<String>,
     /// The audited text of every file that a finding points into.
     pub(crate) sources: BTreeMap<String, Arc<SourceText>>,
 }

@@ -28,6 +28,10 @@ pub(super) struct Found {
 pub(super) struct Evaluation {
     pub found: Vec<Found>,
     pub skipped: Vec<Skipped>,
+    /// The files that could not be analysed at all.
+    pub unreadable: Vec<String>,
+    /// The folders that hold a `.uproject`.
+    pub games: Vec<String>,
 }
 
 /// A side, ready to be evaluated.
@@ -124,7 +128,12 @@ impl<'a> Side<'a> {
             .with_max_len(1)
             .map(|(id, unit)| traced(trail, id, || self.evaluate_unit(unit, wants_rule)))
             .collect();
-        let mut evaluation = Evaluation::default();
+        let unreadable = projects.iter().flat_map(|project| project.files_marked(Marker::Unreadable));
+        let mut evaluation = Evaluation {
+            unreadable: unreadable.map(|file| file.path().to_owned()).collect(),
+            games: self.layout.games.clone(),
+            ..Evaluation::default()
+        };
         for part in parts {
             evaluation.found.extend(part.found);
             evaluation.skipped.extend(part.skipped);
@@ -151,7 +160,11 @@ impl<'a> Side<'a> {
                 .collect();
             Some(Found { finding, is_suppressed, sources })
         });
-        Evaluation { found: found.collect(), skipped: results.crashed.into_iter().map(crash).collect() }
+        Evaluation {
+            found: found.collect(),
+            skipped: results.crashed.into_iter().map(crash).collect(),
+            ..Evaluation::default()
+        }
     }
 
     /// The files that could not be analysed, and those of `inspected` with a body that could not be followed.

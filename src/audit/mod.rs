@@ -38,8 +38,14 @@ fn perform(options: &Options, mode: &Mode, survey: Option<&mut Survey>) -> Resul
     let workspace = Workspace::locate(&options.folder, &options.paths)?;
     let (mode, sides) = open(&workspace, mode)?;
     reject_unknown_paths(&workspace, &sides)?;
-    let settings =
-        Settings::load(options, &workspace, sides.bases.first().filter(|_| options.untrusted).unwrap_or(&sides.head))?;
+    let settings = match sides.bases.first().filter(|_| options.untrusted) {
+        Some(base) => Settings::load(options, &workspace, base).map_err(|error| {
+            error.help(
+                "this is the config of the base revision, so a change that mends it must be merged without this check",
+            )
+        })?,
+        None => Settings::load(options, &workspace, &sides.head)?,
+    };
     let selection = Selection::new(options, &settings, &workspace.paths)?;
     if sides.bases.iter().chain([&sides.head]).all(|snapshot| snapshot.entries.is_empty()) {
         return Err(no_source(&workspace));
@@ -62,6 +68,7 @@ fn perform(options: &Options, mode: &Mode, survey: Option<&mut Survey>) -> Resul
             None => sides.head.entries.iter().filter(|entry| selection.covers(&entry.path)).count(),
         },
         changed_paths: changed,
+        not_checked_out: sides.not_checked_out.clone(),
         ..Outcome::default()
     };
     if changes.iter().any(|change| change.files.is_empty()) {
@@ -86,6 +93,10 @@ fn perform(options: &Options, mode: &Mode, survey: Option<&mut Survey>) -> Resul
     if has_baseline {
         crate::baseline::apply(&mut outcome)?;
         outcome.findings.retain(|finding| selection.covers(&finding.location.path));
+    } else if options.baseline && matches!(mode, "staged" | "worktree") && !outcome.findings.is_empty() {
+        crate::baseline::apply_to_imports(&mut outcome, |path| {
+            changes.iter().all(|change| change.old_path(path).is_none())
+        })?;
     }
     Ok(outcome)
 }
@@ -97,10 +108,13 @@ fn open(workspace: &Workspace, mode: &Mode) -> Result<(&'static str, Sides)> {
         Mode::Staged => ("staged", Sides::staged(workspace)?),
         Mode::Base { base, head } => ("base", Sides::range(workspace, base, head.as_deref())?),
         Mode::Commit { head, parents } => ("base", Sides::commit(workspace, head, parents)?),
-        Mode::Patch(change) => (
-            "patch",
-            Sides::patched(workspace, patch::reverse(&change.diff, &change.added, &change.depot_map, &workspace.root)?),
-        ),
+        Mode::Patch(change) => {
+            let reverse = |map: &[(String, String)]| patch::reverse(&change.diff, &change.added, map, &workspace.root);
+            // Its paths may start at the folder that it was made in.
+            let from_here = [&change.depot_map[..], &[(String::new(), workspace.start.clone())]].concat();
+            let files = reverse(&change.depot_map).or_else(|error| reverse(&from_here).map_err(|_| error))?;
+            ("patch", Sides::patched(workspace, files))
+        }
     })
 }
 
@@ -123,5 +137,5 @@ fn reject_unknown_paths(workspace: &Workspace, sides: &Sides) -> Result<()> {
 
 fn no_source(workspace: &Workspace) -> Error {
     Error::new(format!("no Unreal source found in {}", workspace.root.display()))
-        .help("run uelint in a folder with a .uproject or a .uplugin, or give that folder as a path")
+        .help("run uelint in a folder with a .uproject or a .uplugin, or give that folder as a path. It reads nothing that git ignores, or that lies under Intermediate, Binaries, Saved or ThirdParty")
 }

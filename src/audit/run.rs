@@ -174,10 +174,11 @@ impl Run<'_> {
     }
 
     fn report(&self, head: Evaluation, bases: &[Evaluation], outcome: &mut Outcome) {
+        outcome.games = head.games;
         let mut found = head.found;
         found.sort_by(|a, b| order(&a.finding).cmp(&order(&b.finding)));
         for (base, change) in bases.iter().zip(self.changes) {
-            found = introduced(found, &base.found, change);
+            found = introduced(found, base, change);
         }
         let is_in_scope = |finding: &Finding, change: &Change<'_>| match self.options.scope {
             Scope::Introduced => true,

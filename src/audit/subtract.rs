@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::evaluate::Found;
+use super::evaluate::{Evaluation, Found};
 use crate::finding::{Finding, Location, Related};
 use crate::snapshot::{Change, Diff, Hunk};
-use crate::source::{SourceText, Span};
+use crate::source::{SourceText, Span, lie_apart};
 
 impl Found {
     fn line(&self) -> u32 {
@@ -27,6 +27,14 @@ impl Found {
     /// Whether `self`, of the base, can account for `new`. A defect that got worse, or lost or gained its `allow`, is new.
     fn covers(&self, new: &Found) -> bool {
         self.finding.level >= new.finding.level && self.is_suppressed == new.is_suppressed
+    }
+
+    /// Whether it rests on untouched lines of a file that the base could not read. It was there, unseen.
+    fn was_hidden(&self, unreadable: &[String], change: &Change<'_>) -> bool {
+        let was_unreadable =
+            |place: &Location| change.old_path(&place.path).is_some_and(|old| unreadable.iter().any(|it| it == old));
+        places(&self.finding).any(|place| was_unreadable(place) && change.files.contains_key(place.path.as_str()))
+            && places(&self.finding).all(|place| !change.touches(&place.path, lines_of(place)))
     }
 
     fn stood_where(&self, new: &Found, change: &Change<'_>) -> bool {
@@ -75,7 +83,13 @@ impl Found {
 }
 
 /// Of several copies of one defect, those that stayed in place are matched first, so the new copy is the one left.
-pub(super) fn introduced(head: Vec<Found>, base: &[Found], change: &Change<'_>) -> Vec<Found> {
+pub(super) fn introduced(mut head: Vec<Found>, before: &Evaluation, change: &Change<'_>) -> Vec<Found> {
+    head.retain(|new| !new.was_hidden(&before.unreadable, change));
+    let base = &before.found;
+    let is_of_one_game = |old: &Found, new: &Found| {
+        let path = &new.finding.location.path;
+        !lie_apart(&old.finding.location.path, change.old_path(path).unwrap_or(path), &before.games)
+    };
     let (mut is_new, mut is_spent) = (vec![true; head.len()], vec![false; base.len()]);
     let mut pass = |key: &dyn Fn(&Found) -> String, accounts_for: &dyn Fn(&Found, &Found) -> bool| {
         let mut candidates: FxHashMap<String, Vec<usize>> = FxHashMap::default();
@@ -84,9 +98,12 @@ pub(super) fn introduced(head: Vec<Found>, base: &[Found], change: &Change<'_>) 
             .for_each(|old| candidates.entry(key(&base[old])).or_default().push(old));
         for (new, is_new) in head.iter().zip(&mut is_new).filter(|(_, is_new)| **is_new) {
             let mut olds = candidates.get(&key(new)).into_iter().flatten().copied();
-            if let Some(old) =
-                olds.find(|&old| !is_spent[old] && base[old].covers(new) && accounts_for(&base[old], new))
-            {
+            if let Some(old) = olds.find(|&old| {
+                !is_spent[old]
+                    && base[old].covers(new)
+                    && is_of_one_game(&base[old], new)
+                    && accounts_for(&base[old], new)
+            }) {
                 (*is_new, is_spent[old]) = (false, true);
             }
         }

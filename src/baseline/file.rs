@@ -29,9 +29,9 @@ impl Entry {
         Self { code: field(code), path: field(&finding.location.path), symbol: field(symbol), subject: field(subject) }
     }
 
-    /// Equal for copies of one defect. The path only counts where it is asked for.
-    pub fn key(&self, with_path: bool) -> [&str; 4] {
-        [&self.code, &self.symbol, &self.subject, if with_path { &self.path } else { "" }]
+    /// Equal for copies of one defect, in whatever file.
+    pub fn key(&self) -> [&str; 3] {
+        [&self.code, &self.symbol, &self.subject]
     }
 
     fn parse(line: &str) -> Option<Self> {

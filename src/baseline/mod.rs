@@ -10,18 +10,24 @@ use file::Entry;
 
 use crate::error::{Context, Result};
 use crate::outcome::Outcome;
-use crate::source::{Edit, FileKind, SourceText, Span};
+use crate::source::{Edit, FileKind, SourceText, Span, is_under, lie_apart};
 
 pub(crate) const FILE_NAME: &str = "uelint-baseline.txt";
 
 /// Removes the findings that the baseline in `outcome.root` records, and counts them.
 /// Call it before any filter by path, or a new copy can pass for the recorded one.
 pub(crate) fn apply(outcome: &mut Outcome) -> Result<()> {
-    if let Some(baseline) = Baseline::load(&outcome.root)? {
-        let mut recorded = baseline.records(outcome).into_iter();
-        let before = outcome.findings.len();
-        outcome.findings.retain(|_| recorded.next() != Some(true));
-        outcome.baselined = before - outcome.findings.len();
+    Baseline::load(&outcome.root)?.inspect(|baseline| baseline.hold_back(outcome, |_| true));
+    Ok(())
+}
+
+/// [`apply`], for the commit that first adds a project to git: only in new files that the baseline names.
+pub(crate) fn apply_to_imports(outcome: &mut Outcome, is_new: impl Fn(&str) -> bool) -> Result<()> {
+    let imported: Vec<String> =
+        outcome.findings.iter().map(|finding| &finding.location.path).filter(|path| is_new(path)).cloned().collect();
+    if let Some(mut baseline) = if imported.is_empty() { None } else { Baseline::load(&outcome.root)? } {
+        baseline.entries.retain(|entry| imported.iter().any(|path| file::field(path) == entry.path));
+        baseline.hold_back(outcome, &is_new);
     }
     Ok(())
 }
@@ -63,13 +69,19 @@ impl Baseline {
 
     /// For each finding, whether it is recorded.
     pub fn records(&self, outcome: &Outcome) -> Vec<bool> {
-        pair(&self.entries, &entries_of(outcome)).1
+        pair(&self.entries, &entries_of(outcome), &outcome.games).1
+    }
+
+    fn hold_back(&self, outcome: &mut Outcome, applies_to: impl Fn(&str) -> bool) {
+        let (mut recorded, before) = (self.records(outcome).into_iter(), outcome.findings.len());
+        outcome.findings.retain(|finding| recorded.next() != Some(true) || !applies_to(&finding.location.path));
+        outcome.baselined = before - outcome.findings.len();
     }
 
     /// Every finding of `outcome`, and the entries that it could not check.
     pub fn recorded_anew(&self, outcome: &Outcome) -> Revision {
         let mut entries = entries_of(outcome);
-        let (still_found, recorded) = pair(&self.entries, &entries);
+        let (still_found, recorded) = pair(&self.entries, &entries, &outcome.games);
         let unseen = self.entries.iter().zip(still_found).filter(|(_, found)| !found).map(|(entry, _)| entry);
         let (unchecked, mended): (Vec<_>, Vec<_>) = unseen.partition(|entry| is_unchecked(entry, outcome));
         entries.extend(unchecked.into_iter().cloned());
@@ -80,7 +92,7 @@ impl Baseline {
 
     /// The same file without the lines of what was mended.
     pub fn pruned(&self, outcome: &Outcome) -> Revision {
-        let (still_found, _) = pair(&self.entries, &entries_of(outcome));
+        let (still_found, _) = pair(&self.entries, &entries_of(outcome), &outcome.games);
         let is_mended = |&index: &usize| !still_found[index] && !is_unchecked(&self.entries[index], outcome);
         let deletion = |index: usize| {
             let line = self.text.line_span(self.lines[index]);
@@ -103,20 +115,24 @@ fn is_unchecked(entry: &Entry, outcome: &Outcome) -> bool {
             && FileKind::of(&entry.path) == Some(FileKind::Asset)
             && outcome.root.join(&entry.path).exists()
     };
-    outcome.skipped.iter().any(|skipped| file::field(&skipped.path) == entry.path) || may_be_unread_asset()
+    outcome.skipped.iter().any(|skipped| file::field(&skipped.path) == entry.path)
+        || outcome.not_checked_out.iter().any(|path| is_under(&entry.path, &file::field(path)))
+        || may_be_unread_asset()
 }
 
-/// Pairs entries with findings one to one, first within a file and then across files, and says which of each
-/// side have a partner.
-fn pair(recorded: &[Entry], found: &[Entry]) -> (Vec<bool>, Vec<bool>) {
+/// Pairs entries with findings one to one, first within a file and then across the files of a game, and says which of
+/// each side have a partner.
+fn pair(recorded: &[Entry], found: &[Entry], games: &[String]) -> (Vec<bool>, Vec<bool>) {
     let (mut recorded_paired, mut found_paired) = (vec![false; recorded.len()], vec![false; found.len()]);
-    for with_path in [true, false] {
-        let mut free: HashMap<[&str; 4], Vec<usize>> = HashMap::new();
-        for (index, entry) in recorded.iter().enumerate().rev().filter(|(index, _)| !recorded_paired[*index]) {
-            free.entry(entry.key(with_path)).or_default().push(index);
-        }
+    let mut copies: HashMap<[&str; 3], Vec<usize>> = HashMap::new();
+    recorded.iter().enumerate().for_each(|(index, entry)| copies.entry(entry.key()).or_default().push(index));
+    for across_files in [false, true] {
         for (entry, paired) in found.iter().zip(&mut found_paired).filter(|(_, paired)| !**paired) {
-            if let Some(partner) = free.get_mut(&entry.key(with_path)).and_then(Vec::pop) {
+            let fits = |other: &Entry| {
+                other.path == entry.path || (across_files && !lie_apart(&other.path, &entry.path, games))
+            };
+            let mut partners = copies.get(&entry.key()).into_iter().flatten().copied();
+            if let Some(partner) = partners.find(|&index| !recorded_paired[index] && fits(&recorded[index])) {
                 (recorded_paired[partner], *paired) = (true, true);
             }
         }

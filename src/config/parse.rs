@@ -101,6 +101,19 @@ fn validated(config: Config, path: &str, text: &str, rules: &[&RuleInfo]) -> Res
     {
         return Err(at(header, format!("`{header}` leaves the project")).help("give a path below this file's folder"));
     }
+    if let Some(header) =
+        config.channels.header.as_deref().filter(|header| header.replace("{module}", "").contains(['{', '}']))
+    {
+        return Err(at(header, format!("`{header}` has an unknown placeholder")).help("the only one is `{module}`"));
+    }
+    if config.authority.max_cull_metres < 0.0 {
+        return Err(at("max-cull-metres", "a radius cannot be negative".to_owned()).help("give it in metres, like 150"));
+    }
+    if config.forbid.iter().any(|ban| ban.call.trim().is_empty()) {
+        return Err(
+            at("call", "a `[[forbid]]` entry names no call".to_owned()).help("write it like \"UWorld::SpawnActor\"")
+        );
+    }
     Ok(config)
 }
 

@@ -67,10 +67,19 @@ pub(crate) fn plan_install(folder: &Path, pre_push: bool) -> Result<Plan> {
         if read_text(&location)?.as_ref() != Some(&program) {
             plan.write(location, program);
         }
+        plan.notes.extend(line_ending_advice(&repository));
     } else if !folder.starts_with(&repository.git_folder) {
         plan.notes.push(format!("The hook runs in every repository that takes its hooks from {}.", folder.display()));
     }
     Ok(plan)
+}
+
+/// A checkout on Windows gives a committed script CRLF line endings, which stop sh.
+fn line_ending_advice(repository: &Repository) -> Option<String> {
+    let folder = repository.hooks_folder.strip_prefix(&repository.root).ok()?.to_string_lossy().replace('\\', "/");
+    let hook = format!("{folder}/{}", Hook::PreCommit.name());
+    let is_pinned = git_text(&repository.root, &["check-attr", "eol", "--", &hook]).ok()?.ends_with(": lf");
+    (!is_pinned).then(|| format!("If you commit the hooks, add `/{folder}/* text eol=lf` to .gitattributes."))
 }
 
 fn install_shim(plan: &mut Plan, folder: &Path, hook: Hook, shim: String) -> Result<()> {
@@ -159,8 +168,12 @@ fn is_present(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
+/// Whether it uses its own path for more than its folder or a message. Renamed, it might silently do nothing.
 fn dispatches_on_its_name(script: &str) -> bool {
-    let takes_base_name = |line: &str| line.contains("basename") && (line.contains("$0") || line.contains("${0}"));
+    const OWN_PATH: &[&str] = &["$0", "${0", "BASH_SOURCE", "__file__", "__filename", "__FILE__", "argv[0]"];
+    const BASE_NAME: &[&str] = &["basename", "##*/", ".name"];
+    const HARMLESS: &[&str] = &["dirname", "%/*", ".parent", "echo ", "print", "awk "];
+    let has = |line: &str, words: &[&str]| words.iter().any(|word| line.contains(word));
     let mut code = script.lines().filter(|line| !line.trim_start().starts_with('#'));
-    code.any(|line| takes_base_name(line) || line.contains("${0##*/}"))
+    code.any(|line| has(line, OWN_PATH) && (has(line, BASE_NAME) || !has(line, HARMLESS)))
 }

@@ -13,7 +13,7 @@ pub(crate) struct Layout {
     pub plugins: Vec<(String, Descriptor)>,
     pub modules: Vec<Module>,
     /// The folders that hold a `.uproject`.
-    games: Vec<String>,
+    pub games: Vec<String>,
     module_by_folder: FxHashMap<String, usize>,
 }
 

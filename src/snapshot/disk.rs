@@ -46,6 +46,7 @@ pub(super) fn entry_at(root: &Path, path: &str) -> Option<Entry> {
             .filter(|target| target.is_file() && leads_outside(root, &full))
             .map(|target| Entry::on_disk(path, &target)),
         Ok(metadata) => metadata.is_file().then(|| Entry::on_disk(path, &metadata)),
+        Err(_) if path.contains(char::REPLACEMENT_CHARACTER) => Some(Entry::unreadable(path, "its name is not UTF-8")),
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => None,
         Err(error) => Some(Entry::unreadable(path, &error.to_string())),
     }

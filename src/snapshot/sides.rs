@@ -6,15 +6,21 @@ use super::git::{Git, ObjectId, Tracked};
 use super::patch::PatchedFile;
 use super::{ContentId, Entry, Origin, Snapshot, Workspace, disk, is_listed};
 use crate::error::{Error, Result};
-use crate::source::FileKind;
+use crate::source::{FileKind, is_under};
 
 pub(crate) struct Sides {
     pub head: Snapshot,
     /// What it is compared with. None means that all of it is reported.
     pub bases: Vec<Snapshot>,
+    /// Where the head is the disk: the files and submodules that git tracks and that are not there.
+    pub not_checked_out: Vec<String>,
 }
 
 impl Sides {
+    fn of(head: Snapshot, bases: Vec<Snapshot>) -> Self {
+        Self { head, bases, not_checked_out: Vec::new() }
+    }
+
     pub fn disk(workspace: &Workspace) -> Self {
         let mut entries = disk::walk(&workspace.root, "");
         entries.sort_by(|a, b| a.path.cmp(&b.path));
@@ -24,8 +30,13 @@ impl Sides {
             .iter()
             .filter(|file| entries.binary_search_by(|entry| entry.path.cmp(&file.path)).is_err())
             .collect();
-        entries.extend(missed.into_iter().filter_map(|file| disk::entry_at(&workspace.root, &file.path)));
-        Self { head: Snapshot::new(workspace.root.clone(), entries, None), bases: Vec::new() }
+        entries.extend(missed.iter().filter_map(|file| disk::entry_at(&workspace.root, &file.path)));
+        let is_absent = |file: &&Tracked| match file.blob {
+            Some(_) => !workspace.root.join(&*file.path).exists(),
+            None => entries.iter().all(|entry| !is_under(&entry.path, &file.path)),
+        };
+        let not_checked_out = missed.into_iter().filter(is_absent).map(|file| file.path.to_string()).collect();
+        Self { head: Snapshot::new(workspace.root.clone(), entries, None), bases: Vec::new(), not_checked_out }
     }
 
     pub fn patched(workspace: &Workspace, files: Vec<PatchedFile>) -> Self {
@@ -37,30 +48,32 @@ impl Sides {
         let old =
             files.into_iter().filter_map(|file| Some((file.old_path.filter(|path| is_listed(path))?, file.before?)));
         entries.extend(old.map(|(path, bytes)| Entry::in_memory(&path, bytes)));
-        Self { bases: vec![Snapshot::new(workspace.root.clone(), entries, None)], head }
+        Self::of(head, vec![Snapshot::new(workspace.root.clone(), entries, None)])
     }
 
     pub fn staged(workspace: &Workspace) -> Result<Self> {
         let repository = Repository::open(workspace)?;
-        Ok(Self { head: repository.snapshot(&repository.index, Vec::new()), bases: repository.parents()? })
+        let (unmerged, staged): (Vec<_>, Vec<_>) = repository.index.iter().cloned().partition(|file| file.is_unmerged);
+        let unmerged = unmerged.iter().map(|file| Entry::unreadable(&file.path, "it has a merge conflict")).collect();
+        Ok(Self::of(repository.snapshot(&staged, unmerged), repository.parents()?))
     }
 
     pub fn work_tree(workspace: &Workspace) -> Result<Self> {
         let repository = Repository::open(workspace)?;
-        Ok(Self { head: repository.work_tree()?, bases: repository.parents()? })
+        Ok(Self::of(repository.work_tree()?, repository.parents()?))
     }
 
     pub fn range(workspace: &Workspace, base: &str, head: Option<&str>) -> Result<Self> {
         let repository = Repository::open(workspace)?;
         let tip = repository.git.commit(head.unwrap_or("HEAD"))?;
         let bases = vec![repository.commit(repository.git.merge_base(base, tip)?)?];
-        Ok(Self { head: if head.is_some() { repository.commit(tip)? } else { repository.work_tree()? }, bases })
+        Ok(Self::of(if head.is_some() { repository.commit(tip)? } else { repository.work_tree()? }, bases))
     }
 
     pub fn commit(workspace: &Workspace, head: &str, parents: &[String]) -> Result<Self> {
         let repository = Repository::open(workspace)?;
         let at = |revision: &str| repository.commit(repository.git.commit(revision)?);
-        Ok(Self { head: at(head)?, bases: parents.iter().map(|parent| at(parent)).collect::<Result<_>>()? })
+        Ok(Self::of(at(head)?, parents.iter().map(|parent| at(parent)).collect::<Result<_>>()?))
     }
 }
 
@@ -110,11 +123,11 @@ impl<'a> Repository<'a> {
             .snapshot(&clean, unstaged.iter().filter_map(|path| disk::entry_at(&self.workspace.root, path)).collect()))
     }
 
-    fn snapshot(&self, tracked: &[Tracked], from_disk: Vec<Entry>) -> Snapshot {
+    fn snapshot(&self, tracked: &[Tracked], others: Vec<Entry>) -> Snapshot {
         let entries = tracked.iter().filter_map(|file| Some(self.entry(file, file.blob?)));
         Snapshot::new(
             self.workspace.root.clone(),
-            entries.chain(from_disk).chain(self.submodules.iter().cloned()).collect(),
+            entries.chain(others).chain(self.submodules.iter().cloned()).collect(),
             Some(Arc::clone(&self.git)),
         )
     }

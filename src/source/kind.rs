@@ -56,6 +56,12 @@ pub(crate) fn parent_folder(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
+/// Whether each path lies in one of `folders`, and not in the same one. The deepest folder counts.
+pub(crate) fn lie_apart(one: &str, other: &str, folders: &[String]) -> bool {
+    let home = |path: &str| folders.iter().filter(|folder| is_under(path, folder)).max_by_key(|folder| folder.len());
+    home(one).zip(home(other)).is_some_and(|(one, other)| one != other)
+}
+
 /// Whether `path` is `folder` or lies below it. The empty folder is the root.
 pub(crate) fn is_under(path: &str, folder: &str) -> bool {
     folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))

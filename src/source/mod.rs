@@ -3,7 +3,7 @@
 mod kind;
 mod text;
 
-pub(crate) use kind::{FileKind, file_name, file_stem, is_ignored_folder, is_under, parent_folder};
+pub(crate) use kind::{FileKind, file_name, file_stem, is_ignored_folder, is_under, lie_apart, parent_folder};
 use serde::{Deserialize, Serialize};
 pub(crate) use text::{Edit, SourceText};
 

@@ -105,3 +105,25 @@ fn a_file_or_folder_without_permission_is_skipped_by_name() {
         crate::set_mode(&sandbox.root.join(locked), 0o755);
     }
 }
+
+#[test]
+fn an_unmerged_file_is_skipped_by_name() {
+    let sandbox = Sandbox::repository();
+    sandbox.git(&["checkout", "-qb", "topic"]);
+    sandbox.component("Feed", BAD);
+    sandbox.commit("theirs");
+    sandbox.git(&["checkout", "-q", "main"]);
+    sandbox.component("Feed", "Other();");
+    sandbox.commit("ours");
+    sandbox.run("git", &["merge", "topic"]).exits(1);
+    sandbox.uelint(&["check", "--staged", "--deny-skipped"]).exits(2).says("Feed.cpp").says("merge conflict");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_untracked_name_that_is_not_utf_8_is_skipped_by_name() {
+    use std::os::unix::ffi::OsStrExt;
+    let sandbox = Sandbox::repository();
+    std::fs::write(sandbox.root.join(std::ffi::OsStr::from_bytes(b"Source/Game/\xe9.cpp")), "").unwrap();
+    sandbox.uelint(&["check", "--deny-skipped"]).exits(2).says("not UTF-8");
+}

@@ -143,3 +143,17 @@ fn an_allow_needs_a_reason_a_rule_and_something_to_hide() {
         sandbox.reports(&["--select", "GR-02"], &["GR-02 Source/Game/Feed.cpp:5"]);
     }
 }
+
+#[test]
+fn a_value_that_can_mean_nothing_is_refused() {
+    let sandbox = Sandbox::repository();
+    let cases = [
+        ("[channels]\nheader = \"Source/{modul}/Channels.h\"\n", "unknown placeholder"),
+        ("[authority]\nmax-cull-metres = -1\n", "negative"),
+        ("[[forbid]]\ncall = \"\"\n", "names no call"),
+    ];
+    for (config, complaint) in cases {
+        sandbox.write("uelint.toml", config);
+        sandbox.uelint(&["check"]).exits(2).says("uelint.toml:2").says(complaint);
+    }
+}

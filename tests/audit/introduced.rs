@@ -135,3 +135,27 @@ fn another_fault_in_the_same_allow_is_no_rename() {
     sandbox.component("Feed", &format!("{GOOD} // uelint: allow(MB-09)"));
     sandbox.introduces(&["GR-02 Source/Game/Feed.cpp:5"]);
 }
+
+#[test]
+fn mending_one_game_does_not_pay_for_another() {
+    let sandbox = Sandbox::repository();
+    for path in ["Game.uproject", "Source/Game/Game.Build.cs", OLD_HEADER, OLD] {
+        sandbox.write(&format!("Sequel/{path}"), sandbox.read(path).replace(BAD, GOOD));
+    }
+    sandbox.commit("start a second game");
+    sandbox.uelint(&["baseline"]).exits(0);
+    sandbox.replace(OLD, BAD, GOOD);
+    sandbox.replace(&format!("Sequel/{OLD}"), GOOD, BAD);
+    sandbox.introduces(&["MB-09 Sequel/Source/Game/Old.cpp:5"]);
+    sandbox.reports(&["--all"], &["MB-09 Sequel/Source/Game/Old.cpp:5"]);
+}
+
+#[test]
+fn repairing_an_unreadable_file_answers_only_for_its_own_lines() {
+    let sandbox = Sandbox::repository();
+    let whole = sandbox.read(OLD);
+    sandbox.write(OLD, format!("{whole}{{\n"));
+    sandbox.commit("break it");
+    sandbox.write(OLD, format!("{whole}void UOld::BeginDestroy() {{ {BAD} Super::BeginDestroy(); }}\n"));
+    sandbox.introduces(&["MB-09 Source/Game/Old.cpp:8"]);
+}

@@ -39,10 +39,31 @@ fn an_earlier_hook_can_still_refuse_the_commit() {
 #[test]
 fn a_hook_that_acts_on_its_own_name_is_left_in_place() {
     let repo = Sandbox::repository();
-    repo.script(HOOK, r#"echo "stage $(basename "$0")""#);
-    let before = repo.read(HOOK);
-    repo.uelint(&["install", "hooks"]).exits(0).says("uelint hook pre-commit");
-    assert_eq!(repo.read(HOOK), before);
+    for line in [
+        r#"echo "stage $(basename "$0")""#, r#"[ ! -x "$0.local" ] || "$0.local""#,
+        r#"run-parts "${BASH_SOURCE[0]}".d"#,
+    ] {
+        repo.script(HOOK, line);
+        let before = repo.read(HOOK);
+        repo.uelint(&["install", "hooks"]).exits(0).says("uelint hook pre-commit");
+        assert_eq!(repo.read(HOOK), before);
+    }
+}
+
+#[test]
+fn a_hook_that_only_uses_its_own_folder_is_chained() {
+    let repo = Sandbox::repository();
+    repo.script(HOOK, r#"ls "$(dirname "$0")"; exit 1"#);
+    repo.hooked(&[]).try_commit().exits(1).says("pre-commit.before-uelint");
+}
+
+#[test]
+fn hooks_that_may_be_committed_come_with_advice_on_line_endings() {
+    let repo = Sandbox::repository();
+    repo.git(&["config", "core.hooksPath", ".githooks"]);
+    repo.uelint(&["install", "hooks"]).exits(0).says("/.githooks/* text eol=lf");
+    repo.write(".gitattributes", "/.githooks/* text eol=lf\n");
+    assert!(!repo.uelint(&["install", "hooks"]).exits(0).stdout.contains("eol"));
 }
 
 #[test]

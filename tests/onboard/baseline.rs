@@ -129,3 +129,28 @@ fn a_file_that_cannot_be_understood_is_refused_and_left_alone() {
     assert_eq!(sandbox.git(&["status", "--porcelain"]), "?? uelint-baseline.txt\n");
     sandbox.uelint(&["check", "--all", "--no-baseline"]).exits(1);
 }
+
+#[test]
+fn the_entries_of_a_file_that_is_not_checked_out_are_kept() {
+    let sandbox = recorded();
+    let before = entries(&sandbox);
+    sandbox.git(&["sparse-checkout", "set", "--no-cone", "/*", "!Old.cpp"]);
+    sandbox.uelint(&["baseline", "--prune"]).exits(0).says("0 dropped");
+    assert_eq!(entries(&sandbox), before);
+}
+
+#[test]
+fn the_commit_that_imports_a_project_answers_only_for_what_is_not_recorded() {
+    let sandbox = Sandbox::project();
+    sandbox.component("Old", BAD);
+    sandbox.git(&["init", "-q"]);
+    sandbox.uelint(&["baseline"]).exits(0);
+    sandbox.git(&["add", "-A"]);
+    sandbox.uelint(&["check", "--staged"]).exits(0);
+    sandbox.uelint(&["check", "--staged", "--no-baseline"]).exits(1);
+
+    sandbox.component("Old", GOOD);
+    sandbox.commit("import it, mended");
+    sandbox.component("Old", BAD);
+    sandbox.uelint(&["check"]).exits(1);
+}

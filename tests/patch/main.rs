@@ -133,3 +133,13 @@ fn a_patch_that_is_not_what_the_disk_holds_is_exit_2() {
     sandbox.write("change.diff", "");
     sandbox.uelint(&["check", "--patch", "change.diff"]).exits(0);
 }
+
+#[test]
+fn paths_may_start_at_the_current_folder() {
+    let sandbox = Sandbox::repository();
+    sandbox.component("Feed", BAD);
+    sandbox.write("change.diff", sandbox.git(&["diff", "--relative=Source"]));
+    let mut check = sandbox.command(UELINT);
+    check.current_dir(sandbox.root.join("Source")).args(["check", "--patch", "../change.diff"]);
+    Run::from(check.output().unwrap()).exits(1).says(FEED);
+}

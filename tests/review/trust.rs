@@ -141,3 +141,14 @@ fn a_file_that_cannot_be_read_is_named_and_never_called_clean() {
     assert!(!job.summary().contains("clean"));
     job.run(&["--deny-skipped"]).exits(2);
 }
+
+#[test]
+fn a_broken_config_in_the_base_is_blamed_on_the_base() {
+    let repo = Sandbox::repository();
+    repo.write("uelint.toml", "typo = 1\n");
+    repo.commit("break the config");
+    let job = Job::on("github", repo);
+    job.repo.write("uelint.toml", "");
+    job.push();
+    job.run(&[]).exits(2).says("base revision");
+}

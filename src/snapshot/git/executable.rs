@@ -92,7 +92,10 @@ impl Executable {
         let listing = self.run(&["ls-files", "--stage", "-z"])?;
         let records =
             records(&listing).filter(|(fields, path)| matches!(fields[2], "0" | "2") && !intended.contains(path));
-        Ok(records.filter_map(|(fields, path)| tracked(path, fields[0], fields[1])).collect())
+        let file = |(fields, path): ([&str; 3], &[u8])| {
+            Some(Tracked { is_unmerged: fields[2] != "0", ..tracked(path, fields[0], fields[1])? })
+        };
+        Ok(records.filter_map(file).collect())
     }
 
     pub fn tree(&self, commit: ObjectId) -> Result<Vec<Tracked>> {

@@ -81,12 +81,8 @@ impl Library {
                 };
                 if matches!(stage, 0 | 2) && !is_intended {
                     folders.add(&entry.path, entry.mode, entry.id)?;
-                    listed.extend(Tracked::new(
-                        &entry.path,
-                        entry.mode,
-                        id(entry.id),
-                        (stage == 0).then_some(checked_out),
-                    ));
+                    let file = Tracked::new(&entry.path, entry.mode, id(entry.id), (stage == 0).then_some(checked_out));
+                    listed.extend(file.map(|file| Tracked { is_unmerged: stage != 0, ..file }));
                 }
             }
             let folders = folders.finish()?;

@@ -57,6 +57,8 @@ pub(super) struct Tracked {
     /// `None` for a submodule.
     pub blob: Option<ObjectId>,
     pub checked_out: Option<CheckedOut>,
+    /// It is our side of a conflict.
+    pub is_unmerged: bool,
 }
 
 const REGULAR_FILE: u32 = 0o100000;
@@ -68,7 +70,7 @@ impl Tracked {
         let (path, form) = (String::from_utf8_lossy(path), mode & 0o170000);
         let (kind, blob) = (FileKind::of(&path), (form == REGULAR_FILE).then_some(id));
         let is_wanted = form == SUBMODULE || (blob.is_some() && (kind.is_some() || super::is_config(&path)));
-        is_wanted.then(|| Self { path: path.into(), kind, blob, checked_out })
+        is_wanted.then(|| Self { path: path.into(), kind, blob, checked_out, is_unmerged: false })
     }
 }
 
