@@ -61,6 +61,7 @@ pub(crate) const RESULT_TYPES: &[(&[&str], &str)] = &[
     (&["GetGameInstance"], "UGameInstance*"),
     (&["GetWorldTimerManager", "GetTimerManager"], "FTimerManager&"),
     (&["CheatManager"], "UCheatManager*"),
+    (&["GetSharedMessageSystem"], "FAsyncMessageSystemBase*"),
 ];
 pub(crate) const PLAYER_STATE_GETTERS: &[&str] = &["GetPlayerState", "PlayerState", "GetPlayerStateChecked"];
 pub(crate) const CONTROLLER_GETTERS: &[&str] = &["GetController", "Controller"];
@@ -106,6 +107,7 @@ pub(crate) const FIRST_PLAYER_GETTERS: &[&str] = &[
 ];
 
 pub(crate) const TIMER_CALLS: &[&str] = &["SetTimer", "SetTimerForNextTick"];
+pub(crate) const TIMER_CLEARER: &str = "ClearTimer";
 pub(crate) const TIMER_DELEGATE: &str = "FTimerDelegate";
 pub(crate) const INPUT_BINDERS: &[&str] = &["BindAction", "BindAxis", "BindKey", "BindNativeAction"];
 pub(crate) const DYNAMIC_BINDERS: &[&str] = &["AddDynamic", "AddUniqueDynamic", "BindDynamic"];
@@ -141,6 +143,8 @@ pub(crate) const TAG_SETTINGS_SECTION: &str = "/Script/GameplayTags.GameplayTags
 /// Wrappers around a payload, which take its type as their template argument or their value's.
 pub(crate) const PAYLOAD_VIEWS: &[&str] =
     &["FInstancedStruct", "TInstancedStruct", "FConstStructView", "FStructView", "TStructView", "TConstStructView"];
+/// Methods that give an address inside the value that they are called on.
+pub(crate) const ADDRESS_GETTERS: &[&str] = &["GetPayloadData", "GetPtr", "GetMemory", "GetData"];
 pub(crate) const SUBTYPE_TEST: &str = "IsChildOf";
 
 /// Calls that deal damage, with the argument that is the amount.
@@ -151,6 +155,9 @@ pub(crate) const DAMAGE_CALLS: &[(&str, usize)] = &[
     ("ApplyRadialDamageWithFalloff", 1),
     ("TakeDamage", 0),
 ];
+/// Calls that deal damage around a point, with the argument that is the point.
+pub(crate) const DAMAGE_ORIGINS: &[(&str, usize)] = &[("ApplyRadialDamage", 2), ("ApplyRadialDamageWithFalloff", 3)];
+pub(crate) const HIT_SURFACE_FIELDS: &[&str] = &["BoneName", "PhysMaterial"];
 pub(crate) const MAGNITUDE_SETTERS: &[&str] = &["SetSetByCallerMagnitude", "AssignTagSetByCallerMagnitude"];
 pub(crate) const EXECUTION_OUTPUT: &str = "AddOutputModifier";
 pub(crate) const EFFECT_CONTEXT_GEOMETRY: &[&str] = &["GetHitResult", "GetOrigin"];

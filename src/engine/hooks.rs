@@ -5,6 +5,7 @@ pub(crate) const END_PLAY: &str = "EndPlay";
 pub(crate) const POSSESSED_BY: &str = "PossessedBy";
 pub(crate) const DEINITIALIZE: &str = "Deinitialize";
 pub(crate) const NATIVE_DESTRUCT: &str = "NativeDestruct";
+pub(crate) const WIDGET_FIRST_INIT: &str = "NativeOnInitialized";
 pub(crate) const PLAYER_STATE_NOTIFY: &str = "OnRep_PlayerState";
 pub(crate) const LIFETIME_PROPS: &str = "GetLifetimeReplicatedProps";
 pub(crate) const PRE_REPLICATION: &str = "PreReplication";
@@ -75,6 +76,9 @@ pub(crate) struct ParentCall {
     pub is_vital: bool,
     pub loses: &'static str,
 }
+
+/// They tell an override that is not marked as one from an overload.
+pub(crate) const VITAL_HOOK_PARAMETERS: &[&str] = &["EEndPlayReason", "FLifetimeProperty"];
 
 const ACTOR_OR_COMPONENT: &[&str] = &[super::ACTOR, super::COMPONENT];
 

@@ -54,6 +54,11 @@ impl<'p> CallPath<'p> {
     }
 }
 
+/// Whether each of these calls, outermost first, can lead to the next.
+pub(crate) fn can_happen(calls: &[Expr<'_>]) -> bool {
+    calls.windows(2).all(|pair| !pair[0].rules_out(pair[1]))
+}
+
 impl<'p> Expr<'p> {
     /// The class in which its name is looked up; empty for a free function.
     pub fn target_class(self) -> Option<String> {
@@ -132,6 +137,32 @@ impl<'p> Expr<'p> {
     /// [`Self::local_callee`], for a call on `this` or of a free function.
     pub fn helper(self) -> Option<Func<'p>> {
         matches!(self.kind(), Kind::Call(_)).then(|| self.local_callee()).flatten()
+    }
+
+    /// Whether it passes a literal flag with which its callee never gets to `site`.
+    pub fn rules_out(self, site: Self) -> bool {
+        let passed = |index: usize| match self.argument(index) {
+            Some(value) => {
+                if let Kind::Bool(flag) = value.source().kind() {
+                    Some(*flag)
+                } else {
+                    None
+                }
+            }
+            None => {
+                self.declared()
+                    .map_or(site.function.signature(), |method| method.signature)
+                    .parameters
+                    .get(index)?
+                    .default_flag
+            }
+        };
+        self.is_call()
+            && site.knows(&|atom, truth| {
+                atom.function == site.function
+                    && atom.parameter_index().and_then(passed) == Some(!truth)
+                    && atom.reassignments().next().is_none()
+            })
     }
 
     /// Whether it is the name in `&Class::Function`.

@@ -2,7 +2,7 @@
 
 use super::gates::{Gate, Wait};
 use super::player_data::{Awaited, EntryPoint};
-use super::{Expr, Func, Member, Seat, Write};
+use super::{Deferral, Expr, Func, Member, Seat, Write};
 use crate::engine;
 use crate::survey::{Flow, FlowVerdict, Starved};
 use crate::syntax::body::Kind;
@@ -184,7 +184,10 @@ impl<'p> Gate<'p> {
                 && !part.descendants().any(|inner| inner.name() == "Num" || inner.is_role_test())
         };
         let is_bounded = |timer: &Expr<'p>| {
-            timer.guards().any(|guard| guard.condition.derives_from(&is_limit))
+            let is_limit_or_asks =
+                |part: Expr<'p>| is_limit(part) || part.helper().is_some_and(|test| test.nodes().any(is_limit));
+            timer.guards().any(|guard| guard.condition.derives_from(&is_limit_or_asks))
+                || self.has_watchdog(*timer)
                 || self
                     .function
                     .nodes()
@@ -197,6 +200,19 @@ impl<'p> Gate<'p> {
         } else {
             Starved::WaitsSilently
         }
+    }
+
+    /// Whether another timer of its class calls off this retry.
+    fn has_watchdog(&self, retry: Expr<'p>) -> bool {
+        let Some(handle) = retry.argument(0).and_then(Expr::own_member) else { return false };
+        handle.class.functions().into_iter().any(|other| {
+            other != self.function
+                && other.mentions(handle.name())
+                && other.mentions(engine::TIMER_CLEARER)
+                && other.uses().any(
+                    |used| matches!(used.deferral(), Some(Deferral::Timer(timer)) if !self.retries.contains(&timer)),
+                )
+        })
     }
 
     /// A timer that the gate arms again itself, or one that loops.

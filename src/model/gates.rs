@@ -70,11 +70,11 @@ impl<'p> Expr<'p> {
     pub fn untested_requirements(self) -> Vec<&'p str> {
         let contracts = self.project().config().init.gate.iter().filter(|contract| self.fires(&contract.event));
         let is_tested = |site: Self, getter: &str| {
-            site.knows(&|atom, truth| {
-                truth
-                    && atom.identifier().is_some()
-                    && (atom.name() == getter || getter.strip_prefix("Get") == Some(atom.name()))
-            })
+            let is_getter = |part: Self| {
+                part.identifier().is_some()
+                    && (part.name() == getter || getter.strip_prefix("Get") == Some(part.name()))
+            };
+            site.knows(&|atom, truth| atom.may_vouch_for(truth, &is_getter))
         };
         let is_tested_by_callers = |getter: &str| {
             let open = self.function.callers_through(|used| used.is_immediate() && !is_tested(used.site, getter));
@@ -82,7 +82,7 @@ impl<'p> Expr<'p> {
                 caller.seat().is_none()
                     && !caller.is_open_to_blueprints()
                     && caller.uses().next().is_some()
-                    && caller.uses().all(|used| used.is_immediate())
+                    && caller.uses().all(|used| used.is_immediate() || is_tested(used.site, getter))
             })
         };
         let getters = contracts

@@ -129,6 +129,30 @@ impl<'p> Expr<'p> {
         })
     }
 
+    /// Whether, as a condition with this result, it may vouch for a value that `is_value` picks out. What no proof can
+    /// follow gets the benefit of the doubt: a flag with several values, a member that keeps the value, a local lambda.
+    pub fn may_vouch_for(self, truth: bool, is_value: &dyn Fn(Self) -> bool) -> bool {
+        let involves = |input: Self| input.derives_from(is_value);
+        match self.kind() {
+            Kind::Local(_) if self.only_value().is_none() && (truth || self.ty().is_some_and(|ty| ty.is("bool"))) => {
+                let own_guards = |store: Self| {
+                    store
+                        .guards()
+                        .filter(move |guard| guard.condition.parent().is_some_and(|branch| branch.contains(store)))
+                };
+                involves(self) || self.reassignments().flat_map(own_guards).any(|guard| involves(guard.condition))
+            }
+            Kind::Invoke => involves(self),
+            _ if truth && self.identifier().is_some() => {
+                let mut stores = self.own_member().into_iter().flat_map(|member| member.writers());
+                is_value(self)
+                    || self.receiver().is_some_and(involves)
+                    || stores.any(|store| store.values().any(involves))
+            }
+            _ => false,
+        }
+    }
+
     /// For a comparison with a constant, `IsValid` or `ensure`: what is really tested, and whether the result is kept.
     fn simplified(self) -> Option<(Self, bool)> {
         match self.kind() {
@@ -186,17 +210,24 @@ impl<'p> Expr<'p> {
             _ if self.unwrapped().is_some() => {
                 through(self.unwrapped().filter(|_| truth || *self.kind() == Kind::List))
             }
-            Kind::Call(_) | Kind::Method(_)
-                if steps > 1
-                    && self
-                        .predicate()
-                        .is_some_and(|predicate| predicate.result_proves(truth, evidence, steps - 2)) =>
-            {
+            Kind::Call(_) | Kind::Method(_) if steps > 1 && self.predicate_proves(truth, evidence, steps - 2) => {
                 Proof::Found
             }
             _ => Proof::None,
         };
         deeper.max(if truth { Proof::None } else { Proof::NullPointer })
+    }
+
+    /// What a predicate proves of a parameter, it proves of the argument.
+    fn predicate_proves(self, truth: bool, evidence: Evidence<'_, 'p>, steps: u32) -> bool {
+        let Some(predicate) = self.predicate() else { return false };
+        let with_arguments = |atom: Self, truth: bool| {
+            let argument =
+                atom.parameter_index().filter(|_| atom.function == predicate).and_then(|index| self.argument(index));
+            evidence(atom, truth)
+                || argument.is_some_and(|argument| argument.proof(truth, evidence, steps) == Proof::Found)
+        };
+        predicate.result_proves(truth, &with_arguments, steps)
     }
 
     /// The project function that it calls, if that is a short test or getter.

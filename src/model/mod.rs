@@ -29,7 +29,7 @@ mod writes;
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-pub(crate) use calls::{CallPath, Use};
+pub(crate) use calls::{CallPath, Use, can_happen};
 pub(crate) use class::{Class, Member, Method};
 pub(crate) use deferral::Deferral;
 pub(crate) use expr::Expr;
@@ -144,6 +144,12 @@ impl<'s> Project<'s> {
     /// Whether any code mentions `word`, outside declarations.
     pub fn code_mentions(&self, word: &str) -> bool {
         self.files_with(Key::Word(name_hash(word))).next().is_some()
+    }
+
+    /// Whether a macro's body, or other code outside any function, mentions `word`.
+    pub fn macros_mention(&self, word: &str) -> bool {
+        let hash = name_hash(word);
+        self.files_with(Key::Word(hash)).any(|file| file.declared().loose_words.has(hash))
     }
 
     pub fn assets_mentioning(&self, name: &str) -> impl Iterator<Item = File<'_>> + use<'_, 's> {

@@ -89,10 +89,37 @@ impl<'p> ClientValue<'p> {
         let is_source = |part: Expr<'p>| {
             part.parameter_index() == Some(self.parameter)
                 && !part.reassignments().any(|store| {
-                    store.is_before(part) && store.descendants().any(|it| it.is_call_to(engine::BOUNDING_CALLS))
+                    let is_replaced = store.dominates(part)
+                        && store
+                            .assignment()
+                            .is_some_and(|(_, value)| !value.derives_from(&|it| it.local_id() == part.local_id()));
+                    is_replaced
+                        || (store.is_before(part)
+                            && store.descendants().any(|it| it.is_call_to(engine::BOUNDING_CALLS)))
                 })
         };
         value.carries(&is_source) && !value.guards().any(|guard| self.is_examined_by(guard.condition))
+    }
+
+    /// The test of the bone or surface in a client's hit that chooses between values of `amount`.
+    pub fn surface_test_behind(&self, amount: Expr<'p>) -> Option<Expr<'p>> {
+        let is_surface = |part: Expr<'p>| {
+            part.is_named_any(engine::HIT_SURFACE_FIELDS) && part.receiver().is_some_and(|hit| self.decides(hit))
+        };
+        let feeds_amount = |node: Expr<'p>| amount.derives_from(&|part| part == node);
+        let changes_amount = |branch: Expr<'p>| {
+            branch
+                .descendants()
+                .filter(|node| matches!(node.kind(), Kind::Assign(_)))
+                .filter_map(|store| store.child(1))
+                .any(feeds_amount)
+        };
+        let choices = self.function.nodes().filter(|node| match node.kind() {
+            Kind::Choice => feeds_amount(*node),
+            Kind::If | Kind::Switch => node.is_before(amount) && changes_amount(*node),
+            _ => false,
+        });
+        choices.filter_map(|choice| choice.child(0)).find(|test| test.derives_from(&is_surface))
     }
 
     /// Whether some branch of its function depends on a check of it.

@@ -32,8 +32,9 @@ impl Allow {
     }
 
     fn suppresses(&self, rule: &Rule, draft: &Draft<'_>) -> bool {
+        let covers = |offset: u32| (self.covers.start..self.covers.end).contains(&offset);
         self.names(rule)
-            && draft.place.span.is_some_and(|span| (self.covers.start..self.covers.end).contains(&span.start))
+            && draft.place.span.is_some_and(|span| covers(span.start) || covers(span.end.saturating_sub(1)))
     }
 }
 

@@ -99,7 +99,7 @@ pub(crate) struct Allow {
     pub rules: Vec<String>,
     pub has_reason: bool,
     pub span: Span,
-    /// Findings that start in here are suppressed.
+    /// Findings that start or end in here are suppressed.
     pub covers: Span,
 }
 
@@ -205,6 +205,8 @@ pub(crate) struct Parameter {
     pub span: Span,
     pub is_const: bool,
     pub default: Option<Span>,
+    /// The default, if that is `true` or `false`.
+    pub default_flag: Option<bool>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -132,6 +132,10 @@ impl<'p> Endpoint<'p> {
         self.channel.as_ref().map_or_else(|| "an unresolved channel".to_owned(), |channel| format!("`{channel}`"))
     }
 
+    pub(super) fn takes_channel_from_member(&self) -> bool {
+        self.call.and_then(|call| call.bus_call()?.channel_of(call)?.source().own_member()).is_some()
+    }
+
     pub fn is_ui(&self) -> bool {
         self.function().map_or_else(
             || engine::WIDGET_ASSET_NAMES.iter().any(|name| self.file.asset_mentions(name)),

@@ -8,7 +8,7 @@ use super::{Endpoint, Payload, Spelling};
 use crate::config::{Bus, matches_wildcard};
 use crate::facts::Marker;
 use crate::model::function::FuncId;
-use crate::model::{Expr, Func, Placed, Project};
+use crate::model::{Expr, Func, Placed, Project, can_happen};
 use crate::survey::Role;
 
 pub(crate) struct Graph<'p> {
@@ -19,7 +19,7 @@ pub(crate) struct Graph<'p> {
     by_channel: BTreeMap<String, Vec<usize>>,
     at_run_time: Vec<usize>,
     by_function: FxHashMap<FuncId, Vec<usize>>,
-    /// Calls that may be on a bus, whose receiver we cannot type.
+    /// Calls that may be on a bus: in a macro, or on a receiver that we cannot type.
     doubtful: Vec<Role>,
 }
 
@@ -63,6 +63,8 @@ impl<'p> Graph<'p> {
                         && endpoint.site.and_then(Expr::bus_call).is_none_or(|_| endpoint.site == Some(call)))
             }));
         }
+        let in_macros = buses.iter().flat_map(Bus::methods).filter(|(_, method)| project.macros_mention(&method.name));
+        doubtful.extend(in_macros.map(|(role, _)| role));
         let redirects: FxHashMap<String, &String> = project
             .files_marked(Marker::TagConfig)
             .filter_map(|file| file.ini())
@@ -189,7 +191,7 @@ impl<'p> Graph<'p> {
             self.doubtful
                 .iter()
                 .any(|role| *role != endpoint.role)
-                .then(|| "some calls may be on a bus that could not be identified".to_owned())
+                .then(|| "some calls that may be on a bus could not be followed".to_owned())
         }
     }
 
@@ -235,6 +237,12 @@ impl<'p> Graph<'p> {
                         path.iter().copied().chain([site]).chain((call != site).then_some(call)).collect();
                     let is_one_of_many =
                         self.in_function(body.function).filter(|other| other.site == publisher.site).count() > 1;
+                    // Each subclass may pair its own two channels, and we see only their union.
+                    let is_paired_elsewhere =
+                        is_one_of_many && listener.takes_channel_from_member() && publisher.takes_channel_from_member();
+                    if is_paired_elsewhere || !can_happen(&calls) {
+                        continue;
+                    }
                     let is_conditional = is_one_of_many
                         || calls.iter().any(|call| {
                             call.is_conditional_within(handler.body) || call.enclosing_loops().next().is_some()

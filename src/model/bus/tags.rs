@@ -109,7 +109,7 @@ impl<'p> Resolver<'p> {
         match (local.parameter_index(), local.declaration().and_then(|declaration| declaration.child(0))) {
             (Some(index), _) => self.callers(function, index, field, through, steps),
             (_, Some(list)) if local.local().is_some_and(|local| local.is_element) => {
-                let list = list.source();
+                let list = if *list.kind() == Kind::List { list } else { list.only_value().unwrap_or(list) };
                 list.children()
                     .filter(|_| *list.kind() == Kind::List)
                     .for_each(|element| self.value(element, field, through, steps));

@@ -1,7 +1,7 @@
 use crate::engine;
 use crate::finding::Level;
 use crate::model::bus::{Endpoint, Graph};
-use crate::model::{Class, Expr, Func, Member};
+use crate::model::{Class, Expr, Func, Member, Use};
 use crate::rules::{Patch, Reporter};
 use crate::source::Span;
 use crate::syntax::body::Kind;
@@ -20,6 +20,9 @@ pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) 
         .filter(|(listener, call)| !listener.bus.drops_dead_listeners && !outlives_the_bus(call.function))
     {
         let fate = listener.call.filter(|inner| *inner != call && !matches!(fate_of(*inner, 2), Fate::Handled if inner.parent().is_some_and(|it| *it.kind() == Kind::Return))).map_or_else(|| fate_of(call, 2), |inner| fate_of(inner, 2));
+        if is_removed_by_owner(listener, call) {
+            continue;
+        }
         let (channel, owner) = (listener.quoted_channel(), call.function.owner());
         let problem = match fate {
             Fate::Dropped => "its handle is dropped".to_owned(),
@@ -58,6 +61,16 @@ fn outlives_the_bus(function: Func<'_>) -> bool {
     function.owner().is_empty()
         || function.is_in_any(engine::LONG_LIVED_CLASSES)
         || function.declaration().is_some_and(|method| method.signature.is_static)
+}
+
+/// Some buses remove by the listening object, with no handle.
+fn is_removed_by_owner<'p>(listener: &Endpoint<'p>, call: Expr<'p>) -> bool {
+    let removers: Vec<&str> = listener.bus.unlisten.iter().map(String::as_str).collect();
+    let functions = call.function.class().into_iter().flat_map(Class::with_ancestors).flat_map(Class::functions);
+    functions
+        .flat_map(|function| function.calls_named(&removers))
+        .flat_map(Expr::arguments)
+        .any(|argument| *argument.kind() == Kind::This)
 }
 
 /// Abilities that an actor gives itself go when it does, and most effects end by themselves.
@@ -138,7 +151,10 @@ fn remove_in_teardown<'p>(listener: &Endpoint<'p>, call: Expr<'p>, fate: &Fate<'
         }
         _ => return None,
     };
-    let hook = engine::CLEAN_UP_HOOKS.iter().find(|hook| class.is_any(hook.of))?;
+    // A widget is initialised once, and destructed each time it leaves the screen.
+    let listens_once =
+        call.function.callers_through(Use::is_immediate).any(|path| path.start.name() == engine::WIDGET_FIRST_INIT);
+    let hook = engine::CLEAN_UP_HOOKS.iter().find(|hook| class.is_any(hook.of) && !listens_once)?;
     if let Some(teardown) = class.function(hook.name) {
         return Some(patch.at_start(teardown, &removal));
     }

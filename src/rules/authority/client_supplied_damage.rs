@@ -29,7 +29,7 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
         });
         report
             .in_code(
-                computed.unwrap_or(sink),
+                computed.unwrap_or(if sink.contains(amount) { sink } else { amount }),
                 format!("`{name}` comes from the client and decides the damage: a modified client can choose its own"),
             )
             .subject(name)
@@ -58,8 +58,17 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
     }
 }
 
+/// A call that deals damage, and the input of it that the client chooses.
 fn damage_from<'p>(value: &ClientValue<'p>) -> Option<(Expr<'p>, Expr<'p>)> {
-    value.function.calls().find_map(|call| Some((call, call.damage_amount().filter(|amount| value.decides(*amount))?)))
+    value.function.calls().find_map(|call| {
+        let amount = call.damage_amount()?;
+        let origin = engine::DAMAGE_ORIGINS
+            .iter()
+            .find(|(name, _)| *name == call.name())
+            .and_then(|(_, index)| call.argument(*index));
+        let direct = [amount].into_iter().chain(origin).find(|input| value.decides(*input));
+        Some((call, direct.or_else(|| value.surface_test_behind(amount))?))
+    })
 }
 
 /// The context's geometry, or a position or hit copied from it.

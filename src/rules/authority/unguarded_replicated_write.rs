@@ -23,7 +23,8 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
         .filter(|origin| !origin.waits_on_server_flag(first.site));
     let by_design = by_design.or(on_clients.filter(|origin| writes.iter().all(|write| is_deliberate(*write, origin))));
     let is_exposed = function.is_public() || function.is_virtual() || function.is_open_to_blueprints();
-    if on_clients.is_none() && !is_exposed
+    let front = origins.iter().find(|origin| !is_exposed && is_open_front(origin));
+    if on_clients.is_none() && !is_exposed && front.is_none()
         || origins.iter().all(|origin| matches!(origin.seat, Seat::Construction | Seat::Teardown))
     {
         return;
@@ -49,19 +50,24 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
             ),
             Some(origin),
         ),
-        _ if origins.iter().any(|origin| !origin.path.steps.is_empty()) || first.member.is_predicted() => (
-            Level::Note,
-            format!(
-                "`{name}` writes replicated {members} with no authority test; no caller is known to run on a client, and nothing stops one"
-            ),
-            from(&[Seat::Server]),
-        ),
+        _ if (front.is_none() && origins.iter().any(|origin| !origin.path.steps.is_empty()))
+            || first.member.is_predicted() =>
+        {
+            (
+                Level::Note,
+                format!(
+                    "`{name}` writes replicated {members} with no authority test; no caller is known to run on a client, and nothing stops one"
+                ),
+                from(&[Seat::Server]),
+            )
+        }
         _ => (
             Level::Warning,
             format!(
-                "`{name}` writes replicated {members} with no authority test: called on a client, it changes that client's copy alone"
+                "`{name}` writes replicated {members} with no authority test{}: called on a client, it changes that client's copy alone",
+                front.map(via).unwrap_or_default()
             ),
-            None,
+            front,
         ),
     };
     let finding = report
@@ -90,6 +96,18 @@ fn is_unguarded(write: Write<'_>) -> bool {
             })
     };
     !write.site.is_server_guarded() && !is_written_locally() && !is_fresh()
+}
+
+/// A function that anyone may call and no C++ does, which leaves its write to a helper of the same object.
+fn is_open_front(origin: &Origin<'_>) -> bool {
+    let front = origin.path.start;
+    origin.seat == Seat::Unknown
+        && (front.is_public() || front.is_open_to_blueprints())
+        && !is_exempt(front)
+        && front.uses().next().is_none()
+        && (!front.is_virtual() || front.is_open_to_blueprints())
+        && front.replicated_writes().is_empty()
+        && matches!(origin.path.steps[..], [call] if call.helper().is_some() && call.deferral().is_none())
 }
 
 fn is_exempt(function: Func<'_>) -> bool {

@@ -1,5 +1,5 @@
 use crate::finding::Level;
-use crate::model::{CallPath, Expr, Func, Placed};
+use crate::model::{CallPath, Expr, Func, Placed, can_happen};
 use crate::rules::{Patch, Reporter};
 use crate::source::Span;
 use crate::syntax::body::Kind;
@@ -12,12 +12,15 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
         return;
     }
     let is_certain = |path: &CallPath<'p>| path.steps.iter().all(|step| !step.is_conditional());
-    let teardowns = function
+    let teardowns: Vec<_> = function
         .callers_through(|used| used.is_immediate() && used.site.sent_rpc().is_none())
         .take_while(|path| path.steps.len() <= MAX_HELPERS)
-        .filter(|path| path.start.is_teardown());
-    let Some(path) = teardowns.take(8).min_by_key(|path| !is_certain(path)) else { return };
+        .filter(|path| path.start.is_teardown())
+        .take(8)
+        .collect();
     for &call in &calls {
+        let possible = teardowns.iter().filter(|path| can_happen(&path.ending_in(call).collect::<Vec<_>>()));
+        let Some(path) = possible.min_by_key(|path| !is_certain(path)) else { continue };
         // A probe and the look-up that it guards are one defect.
         if calls.iter().any(|other| other.guards().any(|guard| guard.condition.contains(call))) {
             continue;
@@ -34,9 +37,9 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
         report
             .in_code(call, format!("`{teardown}` {reaches} `{accessor}`, which asserts when the world is already gone: a crash on travel or exit"))
             .subject(&accessor)
-            .level_if(call.is_conditional() || !is_certain(&path), Level::Warning)
+            .level_if(call.is_conditional() || !is_certain(path), Level::Warning)
             .help(help)
-            .path(&path)
+            .path(path)
             .all_related(call.assertion(), "asserts here")
             .patch(patch);
     }

@@ -32,8 +32,18 @@ pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) 
                 "name what happened, such as `{example}`; if it really is an order, call the receiver directly"
             ))
             .all_related(channel.publishers(), "published here")
-            .patch(renamed.and_then(|renamed| rename(graph.project, &channel, &renamed)));
+            .patch(
+                renamed
+                    .filter(|_| !has_children(graph, name))
+                    .and_then(|renamed| rename(graph.project, &channel, &renamed)),
+            );
     }
+}
+
+/// Child tags do not move with their parent, so its listeners would stop hearing them.
+fn has_children(graph: &Graph<'_>, channel: &str) -> bool {
+    let children = format!("{channel}.*");
+    graph.endpoints.iter().any(|endpoint| matches_wildcard(&children, endpoint.channel_name()))
 }
 
 /// Assets hold the old string, so a tag's rename needs a redirect.

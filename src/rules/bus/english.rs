@@ -21,12 +21,12 @@ const VERBS_WITH_AN_OBJECT: &[&str] = &[
 ];
 /// These mostly start a compound noun, as in `KillFeed`. Only one of [`THINGS`] after them makes an order.
 const MOSTLY_NOUNS: &[&str] = &[
-    "award", "collect", "craft", "deploy", "fire", "join", "kick", "kill", "pay", "purchase", "repair", "reveal",
-    "revive", "sync", "throw", "transfer", "upgrade",
+    "award", "collect", "complete", "craft", "deploy", "fire", "join", "kick", "kill", "pay", "purchase", "repair",
+    "reveal", "revive", "sync", "throw", "transfer", "upgrade",
 ];
 const THINGS: &[&str] = &[
-    "actor", "all", "coins", "enemies", "enemy", "gold", "grenade", "inventory", "item", "items", "match", "player",
-    "players", "points", "projectile", "reward", "target", "team", "weapon", "xp",
+    "actor", "all", "coins", "enemies", "enemy", "gold", "grenade", "inventory", "item", "items", "match", "objective",
+    "player", "players", "points", "projectile", "quest", "reward", "self", "target", "team", "weapon", "xp",
 ];
 
 /// After a verb that is also a noun, these make a compound noun: `SpawnPoint`, `StartTime`.
@@ -36,6 +36,14 @@ const NOUN_HEADS: &[&str] = &[
     "queue", "rate", "request", "response", "result", "screen", "session", "slot", "start", "state", "status", "style",
     "success", "system", "time", "timeout", "world", "zone",
 ];
+/// After a verb that is as often a noun, these name a property of it: `MoveSpeed`, `DropTable`.
+const PROPERTIES: &[&str] = &[
+    "amount", "bonus", "chance", "cost", "direction", "distance", "history", "input", "limit", "log", "menu",
+    "modifier", "multiplier", "order", "price", "radius", "range", "settings", "speed", "stats", "table", "timer",
+    "type", "value",
+];
+/// These take a property as their object.
+const SETTERS: &[&str] = &["change", "display", "load", "reset", "save", "set", "swap", "switch"];
 const ALSO_NOUNS: &[&str] =
     &["clear", "close", "open", "play", "refresh", "request", "restart", "spawn", "start", "stop", "unlock", "update"];
 /// At the end of a name these say how something turned out, as a past tense does: `Shop.Buy.Success`.
@@ -114,8 +122,14 @@ fn is_command(segments: &[&str], index: usize, extra: &[String]) -> bool {
         })
     };
     let parent = index.checked_sub(1).and_then(|before| meaning(segments[before]).pop()).unwrap_or_default();
-    let is_noun_here =
-        matches!(parent.as_str(), "phase" | "state" | "stage") || (verb == "notify" && parent.starts_with("anim"));
+    let names_a_property = own.get(1).is_some_and(|next| PROPERTIES.contains(&next.as_str()))
+        && !SETTERS.contains(&verb)
+        && (VERBS_WITH_AN_OBJECT.contains(&verb) || matches!(verb, "buy" | "sell" | "spawn" | "unlock"));
+    let names_an_event = own.len() == 1 && ALSO_NOUNS.contains(&verb) && segments[index].ends_with("Event");
+    let is_noun_here = names_a_property
+        || names_an_event
+        || matches!(parent.as_str(), "phase" | "state" | "stage")
+        || (verb == "notify" && parent.starts_with("anim"));
     if is_noun_here
         || own.last().is_some_and(|last| {
             is_past(last)
@@ -155,6 +169,7 @@ pub(super) fn in_past_tense(channel: &str, extra: &[String]) -> Option<String> {
     let mut words: Vec<String> = words_in(segments[index]).into_iter().map(str::to_owned).collect();
     let is_meant = |word: &String| !FILLER.contains(&word.to_lowercase().as_str());
     let verb = words.remove(words.iter().position(is_meant)?);
+    words.pop_if(|last| matches!(last.as_str(), "To" | "At" | "From" | "With"));
     let position = words.iter().rposition(is_meant).map_or(0, |last| last + 1);
     let past = past_of(&verb.to_lowercase());
     words.insert(position, past[..1].to_uppercase() + &past[1..]);
@@ -196,6 +211,8 @@ mod tests {
             ("Car.SetSpeed", "Car.SpeedChanged"),
             ("Quest.AwardPoints", "Quest.PointsAwarded"),
             ("Bank.SpendGold", "Bank.GoldSpent"),
+            ("Player.TeleportTo", "Player.Teleported"),
+            ("Hud.OpenMenu", "Hud.MenuOpened"),
         ];
         for (order, report) in renames {
             assert_eq!(in_past_tense(order, &[]).as_deref(), Some(report));
@@ -206,9 +223,9 @@ mod tests {
     fn reports_and_nouns_are_no_orders() {
         for name in [
             "Gold.Spent", "Wave.SpawnFinished", "Trade.Request.Denied", "Unit.Damage", "Game.Settings", "Round.Reset",
-            "Map.SpawnPoint", "UI.KillFeed", "Weapon.FireRate", "Enemy.Kill", "Door.Address", "MatchPhase.SwitchSides",
-            "Shop.Buy.Success", "Ability.ActivateFail", "SpawnManager.Ready", "Anim.Notify.Footstep",
-            "Patch.Update.Available",
+            "Map.SpawnPoint", "UI.KillFeed", "Weapon.FireRate", "Player.MoveSpeed", "Shop.SellPrice", "Loot.DropTable",
+            "Quest.UpdateEvent", "Enemy.Kill", "Door.Address", "MatchPhase.SwitchSides", "Shop.Buy.Success",
+            "Ability.ActivateFail", "SpawnManager.Ready", "Anim.Notify.Footstep", "Patch.Update.Available",
         ] {
             assert_eq!(command_in(name, &[]), None, "{name}");
         }

@@ -73,8 +73,14 @@ fn is_address<'p>(handler: Handler<'p>, value: Expr<'p>) -> bool {
     if *value.kind() == Kind::List {
         return value.children().any(|element| is_address(handler, element));
     }
-    *value.kind() == Kind::Unary(Operator::AddressOf)
+    (*value.kind() == Kind::Unary(Operator::AddressOf) || is_address_getter(value))
         && value.child(0).is_some_and(|target| is_inside_payload(handler, target))
+}
+
+fn is_address_getter(value: Expr<'_>) -> bool {
+    matches!(value.kind(), Kind::Method(name) if !name.is_through_pointer)
+        && value.is_named_any(engine::ADDRESS_GETTERS)
+        && value.declared().is_none()
 }
 
 fn kept_addresses<'p>(handler: Handler<'p>) -> Vec<(Expr<'p>, &'p str)> {

@@ -100,11 +100,14 @@ fn untested_use(value: Expr<'_>) -> Option<Expr<'_>> {
     };
     let usage = value.dereference().or_else(assertion).filter(|_| value.unwrapped().is_none())?;
     let source = value.source();
+    let is_same_data = |part: Expr<'_>| match source.is_own_player_state() {
+        true => part.is_own_player_state(),
+        false => part.identifier().is_some() && part.name() == source.name(),
+    };
     let is_tested = value.knows_valid(value)
-        || value.guards().any(|guard| {
-            !guard.is_assert
-                && guard.proves(&|atom, truth| truth && source.is_own_player_state() && atom.is_own_player_state())
-        });
+        || value
+            .guards()
+            .any(|guard| !guard.is_assert && guard.proves(&|atom, truth| atom.may_vouch_for(truth, &is_same_data)));
     (!is_tested && !value.is_server_guarded()).then_some(usage)
 }
 
@@ -156,7 +159,7 @@ fn broken_contracts<'p>(function: Func<'p>, report: &mut Reporter<'p>) {
                 .in_code(
                     event,
                     format!(
-                        "`{}` can fire before {} is known to be non-null, which its `[[init.gate]]` requires",
+                        "`{}` can fire with {} untested for null, against what its `[[init.gate]]` requires",
                         event.event_name(),
                         listed(&untested)
                     ),

@@ -8,8 +8,13 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
     let Some(class) = function.class().filter(|class| class.is_any(hook.of) && !class.declaration.is_struct) else {
         return;
     };
+    let takes_engine_types = function
+        .parameters()
+        .iter()
+        .all(|parameter| engine::VITAL_HOOK_PARAMETERS.iter().any(|name| parameter.ty.mentions(name)));
     let is_override = function.parameters().len() == hook.parameters
-        && (function.declaration().is_none_or(|method| method.signature.is_virtual) || hook.is_vital);
+        && (function.declaration().is_none_or(|method| method.signature.is_virtual)
+            || (hook.is_vital && takes_engine_types));
     if !is_override || calls_parent(function) {
         return;
     }

@@ -1,7 +1,8 @@
 use crate::engine;
 use crate::finding::Level;
-use crate::model::{Class, Expr, Placed};
+use crate::model::{Class, Expr, Func, Placed};
 use crate::rules::{Patch, Reporter};
+use crate::syntax::body::Kind;
 
 pub(in crate::rules) fn check<'p>(class: Class<'p>, report: &mut Reporter<'p>) {
     let Some(first) = class
@@ -42,7 +43,16 @@ pub(in crate::rules) fn check<'p>(class: Class<'p>, report: &mut Reporter<'p>) {
         .level_if(doubt, Level::Note)
         .help(format!("add `{switch}` to its constructor"))
         .related(first.0, "needs replication")
-        .patch(class.constructors().first().map(|&constructor| Patch::needs_review().at_end(constructor, switch)));
+        .patch(class.constructors().first().map(|&constructor| turn_on(constructor, switch)));
+}
+
+/// Changes the line that turns it off, if there is one.
+fn turn_on(constructor: Func<'_>, switch: &str) -> Patch {
+    let is_switch = |node: &Expr<'_>| node.is_named_any(engine::REPLICATION_SWITCHES) && node.receiver().is_none();
+    match constructor.nodes().find(is_switch).map(Expr::statement).filter(|line| *line.kind() == Kind::Statement) {
+        Some(line) => Patch::needs_review().replace(line, switch),
+        None => Patch::needs_review().at_end(constructor, switch),
+    }
 }
 
 /// A switch on an object of this class, or of a class that we cannot tell in code that names this one.

@@ -282,5 +282,6 @@ fn parameter(tokens: &Tokens<'_>, range: Range<usize>) -> Parameter {
         span: tokens.span(range.start, range.end - 1),
         is_const: tokens.is(range.start, "const"),
         default: (tokens.is(end, "=") && end + 1 < range.end).then(|| tokens.span(end + 1, range.end - 1)),
+        default_flag: (end + 2 == range.end).then(|| tokens.string(end + 1).parse().ok()).flatten(),
     }
 }
