@@ -207,6 +207,7 @@ pub(crate) const ABILITY_INIT: &str = "InitAbilityActorInfo";
 pub(crate) const ABILITY_REFRESH: &str = "RefreshAbilityActorInfo";
 pub(crate) const AI_PAWN_WORDS: &[&str] = &["AIControllerClass", "AutoPossessAI"];
 pub(crate) const CREATE_WIDGET: &str = "CreateWidget";
+pub(crate) const SCREEN_ADDERS: &[&str] = &["AddToViewport", "AddToPlayerScreen"];
 pub(crate) const WORLD_WIDGET_WORDS: &[&str] = &["SetWidget", "UWidgetComponent"];
 /// Each call that grants something, with those that take it back.
 pub(crate) const GRANTS: &[(&str, &[&str])] = &[

@@ -10,6 +10,7 @@ pub(crate) const GAME_STATE: &str = "AGameStateBase";
 pub(crate) const GAME_MODE: &str = "AGameModeBase";
 pub(crate) const HUD: &str = "AHUD";
 pub(crate) const COMPONENT: &str = "UActorComponent";
+pub(crate) const SCENE_COMPONENT: &str = "USceneComponent";
 pub(crate) const FRAMEWORK_COMPONENT: &str = "UGameFrameworkComponent";
 pub(crate) const WIDGET: &str = "UWidget";
 pub(crate) const SUBSYSTEM: &str = "USubsystem";
@@ -53,10 +54,10 @@ const HIERARCHY: &[(&str, &[&str])] = &[
     ("ATriggerBase", &["ATriggerBox", "ATriggerSphere", "ATriggerCapsule"]),
     (
         COMPONENT,
-        &[FRAMEWORK_COMPONENT, "USceneComponent", "UMovementComponent", "UAbilitySystemComponent", "UInputComponent"],
+        &[FRAMEWORK_COMPONENT, SCENE_COMPONENT, "UMovementComponent", "UAbilitySystemComponent", "UInputComponent"],
     ),
     (FRAMEWORK_COMPONENT, &["UPawnComponent", "UControllerComponent", "UPlayerStateComponent", "UGameStateComponent"]),
-    ("USceneComponent", &["UPrimitiveComponent", "UCameraComponent", "USpringArmComponent"]),
+    (SCENE_COMPONENT, &["UPrimitiveComponent", "UCameraComponent", "USpringArmComponent"]),
     (
         "UPrimitiveComponent",
         &[

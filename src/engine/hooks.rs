@@ -40,8 +40,11 @@ pub(crate) const SERVER_HOOKS: &[&str] = &[
     POSSESSED_BY, "UnPossessed", "OnPossess", "OnUnPossess", "PreReplication", "PostGameplayEffectExecute",
     "PreGameplayEffectExecute", "TakeDamage", "CopyProperties", "OverrideWith", "SeamlessTravelTo", "InitPlayerState",
     "PostSeamlessTravel", "ReplicateSubobjects", "OnReactivated", "OnDeactivated", "PawnLeavingGame", "FellOutOfWorld",
-    "LifeSpanExpired", "SpawnDefaultController",
+    "LifeSpanExpired", "SpawnDefaultController", "Reset",
 ];
+/// Those of them whose names projects also give to methods of their own.
+pub(crate) const COMMON_HOOK_NAMES: &[&str] = &["TakeDamage", "Reset"];
+
 /// Called for a player at this machine.
 pub(crate) const LOCAL_PLAYER_HOOKS: &[&str] =
     &["SetupPlayerInputComponent", "SetupInputComponent", "PawnClientRestart", "AcknowledgePossession", "PlayerTick"];
@@ -79,6 +82,10 @@ pub(crate) struct ParentCall {
 
 /// They tell an override that is not marked as one from an overload.
 pub(crate) const VITAL_HOOK_PARAMETERS: &[&str] = &["EEndPlayReason", "FLifetimeProperty"];
+
+/// An override that calls one of these does its parent's work itself.
+pub(crate) const PARENTS_WORK: &[&str] =
+    &["GetLifetimeBlueprintReplicationList", "GatherCurrentMovement", "SetPawnFromRep"];
 
 const ACTOR_OR_COMPONENT: &[&str] = &[super::ACTOR, super::COMPONENT];
 

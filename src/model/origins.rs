@@ -109,7 +109,7 @@ impl<'p> Func<'p> {
     /// A component's own `TakeDamage` only shares its name with the actor's hook.
     fn overrides_the_engine(self) -> bool {
         let first = self.class().and_then(|class| class.methods_named(self.name()).last());
-        self.name() != engine::TAKE_DAMAGE
+        !engine::COMMON_HOOK_NAMES.contains(&self.name())
             || self.mentions("Super")
             || first.is_none_or(|method| method.signature.is_override)
     }

@@ -113,8 +113,14 @@ impl Lexed {
         };
         let ends = group.branches.iter().skip(1).map(|branch| branch.first_token).chain([self.code.len()]);
         let mut live = group.branches.iter().zip(ends).filter(|(branch, _)| !branch.is_dead);
-        let keeps_all =
-            group.branches.len() == 1 || live.all(|(branch, end)| is_balanced(&self.code[branch.first_token..end]));
+        let last_byte = |end: usize| self.code[..end].last().map(|token| text[token.span.end as usize - 1]);
+        // Two values side by side are no expression.
+        let is_value = |end: usize| {
+            matches!(last_byte(group.branches[0].first_token), Some(b',' | b'(' | b'='))
+                && !matches!(last_byte(end), Some(b',' | b'(' | b';'))
+        };
+        let keeps_all = group.branches.len() == 1
+            || live.all(|(branch, end)| is_balanced(&self.code[branch.first_token..end]) && !is_value(end));
         let first_live = group.branches.iter().position(|branch| !branch.is_dead);
         let (mut token_end, mut aside_end) = (self.code.len(), self.asides.len());
         for (index, branch) in group.branches.into_iter().enumerate().rev() {

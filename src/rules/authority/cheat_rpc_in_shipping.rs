@@ -40,7 +40,18 @@ pub(in crate::rules) fn check<'p>(rpc: Func<'p>, report: &mut Reporter<'p>) {
     let is_gated = is_validated
         || calls.iter().any(|call| call.guards().any(|guard| guard.condition.derives_from(&is_permission)));
     let ships = calls.iter().all(|call| call.is_in_shipping() == Some(true));
-    if ships && !is_gated {
+    let needs_manager = calls.iter().any(|call| call.knows(&|atom, truth| truth && is_cheat_manager(atom)));
+    if ships && !is_gated && needs_manager {
+        report
+            .in_code(
+                calls[0],
+                format!("`{}` ships, and lets a client run {what} on any server that has a cheat manager", rpc.name()),
+            )
+            .level(Level::Warning)
+            .help(HELP)
+            .calls(calls)
+            .patch(wrap(rpc));
+    } else if ships && !is_gated {
         report
             .in_code(
                 calls[0],
@@ -93,10 +104,7 @@ fn is_cheat(call: Expr<'_>) -> bool {
                         .is_some_and(|ty| ["FString", "FName", "FText", "TCHAR"].iter().any(|text| ty.mentions(text)))
             })
         });
-    let is_on_manager = || {
-        call.receiver().is_some_and(|receiver| engine::CHEAT_CLASSES.iter().any(|class| receiver.is_instance_of(class)))
-            && call.is_discarded()
-    };
+    let is_on_manager = || call.receiver().is_some_and(is_cheat_manager) && call.is_discarded();
     let is_cheat_command = |command: Expr<'_>| {
         let is_known = |word: &str| engine::CHEAT_COMMANDS.iter().any(|cheat| cheat.eq_ignore_ascii_case(word));
         matches!(command.source().kind(), Kind::Text(text) if text.0.split_whitespace().next().is_some_and(is_known))
@@ -105,6 +113,11 @@ fn is_cheat(call: Expr<'_>) -> bool {
         || (call.is_named_any(engine::CONSOLE_CALLS) && call.arguments().any(is_cheat_command))
         || call.is_named_any(engine::CHEAT_SWITCHES)
         || is_on_manager()
+}
+
+/// A Shipping build makes none, unless the project asks for it.
+fn is_cheat_manager(value: Expr<'_>) -> bool {
+    engine::CHEAT_CLASSES.iter().any(|class| value.is_instance_of(class))
 }
 
 fn is_permission(part: Expr<'_>) -> bool {

@@ -2,6 +2,7 @@ use crate::finding::Level;
 use crate::model::Func;
 use crate::model::taint::ClientValue;
 use crate::rules::Reporter;
+use crate::rules::names::has_word;
 use crate::survey::RpcKind;
 
 pub(in crate::rules) fn check<'p>(rpc: Func<'p>, report: &mut Reporter<'p>) {
@@ -33,7 +34,7 @@ pub(in crate::rules) fn check<'p>(rpc: Func<'p>, report: &mut Reporter<'p>) {
         report
             .in_code(path.steps.first().copied().unwrap_or(write.site), format!("`{}` stores `{name}` in replicated `{}` unchecked: a modified client can set it to anything, for everyone", rpc.name(), write.member.name()))
             .subject(name)
-            .level_if(!is_number && !(is_struct && write.member.field.ty.is_number()), Level::Note)
+            .level_if(!(is_number || (is_struct && write.member.field.ty.is_number())) || has_word(name, &["Seed"]), Level::Note)
             .help("work the value out on the server, or clamp it to what an honest client can send")
             .path(&path)
             .related(write.site, "stored here");

@@ -82,11 +82,13 @@ fn failure_before(result: Expr<'_>) -> Option<Expr<'_>> {
 }
 
 /// A pointer that the caller passed, or that was looked up for one or in the engine. A member that is not set is an
-/// option left off, and an own look-up by key that finds nothing is an empty slot.
+/// option left off, an own look-up by key that finds nothing is an empty slot, and a missing time is a first time.
 fn is_needed_for_the_answer(pointer: Expr<'_>) -> bool {
     let is_pointer = |part: Expr<'_>| part.ty().is_some_and(|ty| ty.is_pointer());
     let is_by_key = pointer.source().helper().is_some()
         && pointer.source().argument(0).is_some()
         && !pointer.derives_from(&|part| part.parameter_index().is_some() && is_pointer(part));
-    pointer.local().is_some() && is_pointer(pointer) && !is_by_key
+    let is_history =
+        |part: Expr<'_>| has_word(part.name(), &["Last", "Time", "Times", "Cooldown", "Cooldowns", "History"]);
+    pointer.local().is_some() && is_pointer(pointer) && !is_by_key && !pointer.derives_from(&is_history)
 }

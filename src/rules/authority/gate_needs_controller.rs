@@ -15,7 +15,13 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
 
 /// It says so in its name, or it needs the controller for its work.
 fn is_for_the_local_player(function: Func<'_>) -> bool {
+    let is_used = |node: Expr<'_>| {
+        node.dereference().is_some()
+            || node.passed_to().is_some_and(|(call, _)| {
+                call.is_discarded() && !call.is_log() && !call.is_announcement() && !engine::is_assert(call.name())
+            })
+    };
     let uses_controller = function.name() != engine::INIT_STATE_TEST
-        && function.nodes().any(|node| node.dereference().is_some() && Expr::is_own_controller(node.source()));
+        && function.nodes().any(|node| is_used(node) && node.source().is_own_controller());
     uses_controller || has_word(function.name(), &["Local", "Input", "HUD", "UI", "Camera", "Widget", "Widgets"])
 }

@@ -76,8 +76,15 @@ fn stored_argument<'p>(function: Func<'p>, is_sent: &dyn Fn(usize) -> bool, dept
                 other.site.function != function && other.site.origins().iter().any(|origin| origin.path.start.is_tick())
             })
         };
+        let is_drained = || {
+            let mut helpers = function.calls().filter(|call| write.site.is_before(*call)).filter_map(Expr::helper);
+            helpers.any(|helper| {
+                helper.writes().any(|later| later.member == write.member && later.site.is_call_to(engine::CLEARERS))
+            })
+        };
         is_whole
             && !is_backed
+            && !is_drained()
             && !is_recomputed()
             && !has_word(write.member.name(), TRANSIENT)
             && !has_word(write.member.field.ty.class(), TRANSIENT)

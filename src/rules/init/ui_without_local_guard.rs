@@ -10,6 +10,7 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
     };
     // A widget in the world is for everyone to see.
     if function.mentions_any(engine::WORLD_WIDGET_WORDS)
+        || (function.is_in(engine::SCENE_COMPONENT) && !function.mentions_any(engine::SCREEN_ADDERS))
         || function.is_in_any(engine::UI_CLASSES)
         || function.rpc_kind().is_some()
     {

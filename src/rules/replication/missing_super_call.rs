@@ -22,6 +22,9 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
     let inherits_nothing = hook.hook == engine::LIFETIME_PROPS
         && !class.is_any(&[engine::ACTOR, engine::COMPONENT])
         && class.with_ancestors().skip(1).all(|base| base.replicated_members().next().is_none());
+    if (!hook.is_vital || inherits_nothing) && function.mentions_any(engine::PARENTS_WORK) {
+        return;
+    }
     report
         .at(function, function.symbol(), format!("`{}` never calls its parent, so {}", function.symbol(), hook.loses))
         .level_if(!hook.is_vital || inherits_nothing, Level::Warning)

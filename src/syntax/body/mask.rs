@@ -247,6 +247,10 @@ impl Masker<'_> {
             (Class::Word, word) if self.is_keyword(index) => self.emit(word, index..next),
             (Class::Word, _) => return self.name(index),
             (Class::Number | Class::Character, _) => self.emit(b"0", index..next),
+            (_, b"*") if matches!(tokens.at(index.wrapping_sub(1)), b"->" | b".") && tokens.is(next, "(") => {
+                self.emit(b"a", next..tokens.after(next));
+                return tokens.after(next);
+            }
             (_, b"*") if matches!(tokens.at(index.wrapping_sub(1)), b"->" | b".") || tokens.is(next, ";") => {}
             // The grammar takes no `= {}` as a lambda parameter's default.
             (_, b"{")
@@ -271,8 +275,15 @@ impl Masker<'_> {
         let is_comparison = |&end: &usize| tokens.has_class(end, Class::Number) || tokens.is(end, "=");
         let end = tokens.after_template(index + 1).filter(|end| !is_comparison(end)).unwrap_or(index + 1);
         self.emit(b"a", index..end);
-        if tokens.is(end, "{") && self.is_braced_entry(index) {
+        if tokens.is(end, "{") && tokens.is(index.wrapping_sub(1), ".") {
+            // The grammar knows `.Field = {…}` only with its `=`.
             self.insert("=", end);
+        } else if matches!(tokens.at(end), b"{" | b"(") && !tokens.is(end + 1, "}") && self.is_capture(index) {
+            // And a capture only as `Name = Value`.
+            self.emit(b"=(", end..end + 1);
+            self.run(tokens.inside(end), false);
+            self.emit(b")", tokens.after(end) - 1..tokens.after(end));
+            return tokens.after(end);
         }
         if tokens.is(end, "(") && tokens.is(tokens.after(end), "::") {
             return tokens.after(end);
@@ -284,16 +295,13 @@ impl Masker<'_> {
         end
     }
 
-    /// The grammar knows `.Field = {…}` and `[Name = {…}]` only with their `=`.
-    fn is_braced_entry(&self, name: usize) -> bool {
+    fn is_capture(&self, name: usize) -> bool {
         let tokens = self.tokens;
-        let closer = tokens
-            .top_level(name..tokens.len())
-            .take(40)
-            .find(|&at| matches!(tokens.at(at), b"]" | b")" | b"}" | b";"));
-        let is_capture =
-            closer.is_some_and(|at| tokens.is(at, "]") && matches!(tokens.at(at + 1), b"(" | b"{" | b"mutable"));
-        tokens.is(name.wrapping_sub(1), ".") || (is_capture && matches!(tokens.at(name.wrapping_sub(1)), b"[" | b","))
+        let closer = || {
+            tokens.top_level(name..tokens.len()).take(40).find(|&at| matches!(tokens.at(at), b"]" | b")" | b"}" | b";"))
+        };
+        matches!(tokens.at(name.wrapping_sub(1)), b"[" | b",")
+            && closer().is_some_and(|at| tokens.is(at, "]") && matches!(tokens.at(at + 1), b"(" | b"{" | b"mutable"))
     }
 
     /// A macro can take types, statements or nothing as arguments.

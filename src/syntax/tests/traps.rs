@@ -110,7 +110,15 @@ fn a_generated_table_is_left_unread() {
 }
 
 #[test]
-fn a_new_pointer_is_read() {
-    let body = body("auto* Slot = new IHandle*;\nOpen(Slot);");
-    assert_eq!((body.unread, calls(&body)), (None, vec!["Open"]));
+fn rare_expressions_are_read() {
+    let statements = [
+        "auto* Slot = new IHandle*;",
+        "(Owner->* (Sender))(Pose);",
+        "Later([Job{MoveTemp(Job)}, Size(Num())](int32 Step) { Run(Job); });",
+        "Save(Archive,\n#if WITH_EDITOR\nbAsText\n#else\nfalse\n#endif\n);",
+    ];
+    for statement in statements {
+        let body = body(&format!("{statement}\nOpen();"));
+        assert_eq!((body.unread, calls(&body).last()), (None, Some(&"Open")), "{statement}");
+    }
 }
