@@ -68,6 +68,7 @@ pub(crate) const WORLD_CHANGE_HOOKS: &[&str] = &[
     "OnWorldCleanup", "OnPostWorldCleanup", "OnWorldBeginTearDown", "OnPreWorldFinishDestroy", "PreLoadMap",
     "PreLoadMapWithContext", "PostLoadMapWithWorld", "OnWorldChanged", "OnSeamlessTravelStart",
     "OnPreWorldInitialization", "OnPostWorldInitialization", "LevelRemovedFromWorld", "OnWorldEndPlay",
+    "OnWorldDestroyed",
 ];
 
 /// An override that must call its parent.

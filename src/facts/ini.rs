@@ -92,7 +92,8 @@ impl IniFacts {
 impl IniEntry {
     pub fn names_replication_graph(&self) -> bool {
         let key = self.key.to_ascii_lowercase();
-        key.contains("replicationgraph") || key.contains("repgraph")
+        ["replicationgraph", "repgraph"].iter().any(|name| key.contains(name))
+            && !["debug", "log", "verbose"].iter().any(|word| key.contains(word))
     }
 
     /// `None` for a value that is no boolean.

@@ -206,6 +206,14 @@ impl<'p> Expr<'p> {
         first.into_iter().chain(self.reassignments().filter_map(|assignment| assignment.child(1)))
     }
 
+    /// What is added to the local, if it is a container.
+    pub fn added_values(self) -> impl Iterator<Item = Self> {
+        let adders = self
+            .mentions_of_local()
+            .filter_map(|mention| mention.parent().filter(|call| call.receiver() == Some(mention)));
+        adders.filter(|call| call.is_call_to(engine::ADDERS)).flat_map(Self::arguments)
+    }
+
     /// The value of a local that is given only one, apart from an empty start.
     pub fn only_value(self) -> Option<Self> {
         self.declaration().filter(|_| self.local().is_some_and(|local| !local.is_element))?;
@@ -260,7 +268,7 @@ impl<'p> Expr<'p> {
                 }
                 if let Some(local) = part.local_id().filter(|local| !seen.contains(local)) {
                     seen.push(local);
-                    pending.extend(part.assigned_values());
+                    pending.extend(part.assigned_values().chain(part.added_values()));
                 }
             }
         }

@@ -212,7 +212,12 @@ impl<'p> Func<'p> {
                     exit.is_role_aware(),
                 ))
             };
-            return refusals.filter_map(demand).collect();
+            let by_value = self.returns().filter_map(|exit| {
+                let value = exit.child(0).filter(|value| !value.is_literal())?;
+                let when_true = super::Guard { condition: value, truth: true, is_assert: false };
+                when_true.proves(&|atom, truth| truth && is_controller(atom)).then(|| (value, exit.is_role_aware()))
+            });
+            return refusals.filter_map(demand).chain(by_value).collect();
         }
         let Some(gate) = self.gate() else { return Vec::new() };
         let tests = gate.passage.guards().map(|guard| guard.condition).chain(

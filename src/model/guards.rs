@@ -60,6 +60,19 @@ impl<'p> Expr<'p> {
         })
     }
 
+    /// The labels right above the statements of its innermost `case`.
+    pub fn case_labels(self) -> Vec<Self> {
+        let Some(switch) = self.ancestors().find(|node| *node.kind() == Kind::Switch) else { return Vec::new() };
+        let mut earlier: Vec<_> = switch.children().skip(1).take_while(|part| part.is_before(self)).collect();
+        earlier.reverse();
+        let leaves = |part: &Self| {
+            part.descendants()
+                .last()
+                .is_some_and(|last| matches!(last.statement().kind(), Kind::Return) || *last.kind() == Kind::Jump)
+        };
+        earlier.into_iter().take_while(|part| !leaves(part)).filter(|part| part.identifier().is_some()).collect()
+    }
+
     /// The earlier statements that leave on only some of their paths.
     pub fn possible_exits(self) -> impl Iterator<Item = Expr<'p>> {
         self.causes().filter_map(move |cause| {

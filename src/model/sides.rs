@@ -42,7 +42,9 @@ impl<'p> Expr<'p> {
 
     /// Whether any of its guards looks at a role, a net mode or local control, whatever the result.
     pub fn is_role_aware(self) -> bool {
+        let switches_on_role = |node: Self| *node.kind() == Kind::Switch && node.children().any(Expr::is_role_test);
         self.guards().any(|guard| guard.condition.derives_from(&Expr::is_role_test))
+            || self.ancestors().chain(self.possible_exits()).any(switches_on_role)
     }
 
     pub fn is_role_test(self) -> bool {

@@ -168,12 +168,23 @@ impl File<'_> {
 
     /// Whether a value of this type holds a callable, by value and however deep.
     pub fn holds_callable(self, ty: &Type) -> bool {
+        self.finds_callable(ty, false)
+    }
+
+    /// [`Self::holds_callable`], or through a shared or unique pointer.
+    pub fn owns_callable(self, ty: &Type) -> bool {
+        self.finds_callable(ty, true)
+    }
+
+    fn finds_callable(self, ty: &Type, through_owners: bool) -> bool {
         let mut pending = vec![ty.clone()];
         for _ in 0..64 {
             let Some(ty) = pending.pop().map(|ty| self.expand(&ty)) else { break };
             if ty.is_callable() {
                 return true;
             }
+            let is_owner = through_owners && matches!(ty.head(), "TSharedPtr" | "TSharedRef" | "TUniquePtr");
+            pending.extend(ty.arguments().next().filter(|_| is_owner));
             let class = self.project.class_near(ty.head(), self).filter(|_| !ty.is_pointer());
             pending.extend(
                 ty.element()

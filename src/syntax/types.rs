@@ -129,6 +129,7 @@ impl Type {
         matches!(head, "TFunction" | "TUniqueFunction" | "TFunctionRef" | "TDelegate" | "function")
             || head.ends_with("Delegate")
             || head.ends_with("Callback")
+            || head.strip_prefix("FOn").is_some_and(|rest| rest.starts_with(char::is_uppercase))
     }
 
     /// Whether `name` occurs as a whole word.

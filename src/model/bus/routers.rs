@@ -12,7 +12,7 @@ impl<'p> Class<'p> {
         let is_table = |member: &Member<'_>| {
             member.field.ty.is_map()
                 && member.field.ty.mentions(engine::TAG)
-                && self.file.holds_callable(&member.field.ty)
+                && self.file.owns_callable(&member.field.ty)
         };
         let is_configured = || self.file.project.config().buses().any(|bus| bus.class == self.name());
         (self.declaration.may_be_router() || is_configured()).then(|| self.own_members().find(is_table)).flatten()

@@ -1,10 +1,12 @@
 use crate::engine;
-use crate::model::{Class, Func};
+use crate::model::{Class, Expr, Func};
 use crate::rules::{Patch, Reporter};
 
 pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>) {
     for call in function.calls_named(&[engine::REPLICATION_MODE_SETTER]) {
-        let Some(mode) = call.argument(0).filter(|mode| mode.is_named_any(&["Mixed", "Full"])) else { continue };
+        let Some(mode) = call.argument(0).map(Expr::source).filter(|mode| mode.is_named_any(&["Mixed", "Full"])) else {
+            continue;
+        };
         let Some((class, name)) = function.class().filter(|class| has_no_player(*class)).zip(mode.identifier()) else {
             continue;
         };

@@ -127,7 +127,7 @@ fn is_permission(part: Expr<'_>) -> bool {
             part.name(),
             &[
                 "Admin", "Enabled", "Cheats", "Debug", "Dev", "Allow", "Allowed", "Authorized", "Permission",
-                "Whitelist", "Developer", "Editor",
+                "Whitelist", "Developer", "Editor", "Shipping",
             ],
         )
 }

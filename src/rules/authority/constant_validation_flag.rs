@@ -44,9 +44,9 @@ fn is_constant_claim(node: Expr<'_>) -> bool {
     // A callee may set a flag that it is handed.
     let may_change = || {
         node.local().is_some_and(|local| !local.is_const)
-            && node
-                .mentions_of_local()
-                .any(|mention| !gates_a_branch(mention) && !mention.ancestors().any(Expr::is_log))
+            && node.mentions_of_local().any(|mention| {
+                !gates_a_branch(mention) && !mention.ancestors().any(Expr::is_log) && !is_passed_by_value(mention)
+            })
     };
     // The other branch of an `#if` may compute it.
     let has_twin = || {
@@ -58,6 +58,17 @@ fn is_constant_claim(node: Expr<'_>) -> bool {
         })
     };
     is_literal_flag && !has_twin() && claims_a_check(node.name()) && !may_change()
+}
+
+fn is_passed_by_value(mention: Expr<'_>) -> bool {
+    let parameter = mention.passed_to().and_then(|(call, position)| {
+        call.declared()
+            .map(|method| method.signature)
+            .or_else(|| Some(call.callee()?.signature()))?
+            .parameters
+            .get(position)
+    });
+    parameter.is_some_and(|parameter| parameter.is_const || !parameter.ty.is_reference())
 }
 
 fn gates_a_branch(mention: Expr<'_>) -> bool {

@@ -18,8 +18,16 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
     }
     let branches =
         |value: Expr<'p>| if *value.kind() == Kind::Choice { value.children().skip(1).collect() } else { vec![value] };
-    let results = function.returns().filter_map(|exit| exit.child(0)).flat_map(branches);
-    let may_allow = |result: &Expr<'p>| *result.kind() != Kind::Bool(false) && result.qualifier() != "Super";
+    let returned = || function.returns().filter_map(|exit| exit.child(0));
+    let is_returned =
+        |target: Expr<'p>| target.local_id().is_some() && returned().any(|value| value.local_id() == target.local_id());
+    let stored = function
+        .nodes()
+        .filter_map(Expr::assignment)
+        .filter(|(target, _)| is_returned(*target))
+        .map(|(_, value)| value);
+    let results = returned().chain(stored).flat_map(branches);
+    let may_allow = |result: &Expr<'p>| !always_denies(*result) && result.qualifier() != "Super";
     for (exit, failure) in
         results.filter(may_allow).filter_map(|result| Some((result.statement(), failure_before(result)?)))
     {
@@ -32,6 +40,30 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
             )
             .help("deny on this branch, and handle the case that should pass by name")
             .related(failure, "the undetermined case");
+    }
+}
+
+/// A literal, a flag that is still false, or a helper that only logs and refuses. A store of a flag is judged by itself.
+fn always_denies(result: Expr<'_>) -> bool {
+    let only_refuses = |body: Expr<'_>| {
+        let mut values =
+            body.descendants().filter(|node| *node.kind() == Kind::Return).filter_map(|exit| exit.child(0));
+        values.all(|value| *value.kind() == Kind::Bool(false))
+    };
+    match result.kind() {
+        Kind::Bool(flag) => !flag,
+        Kind::List => result.child(0).is_none(),
+        Kind::Local(_) => {
+            let first = result.declaration().and_then(|local| local.child(0));
+            first.is_some_and(|value| *value.kind() == Kind::Bool(false))
+                || result.reassignments().any(|store| store.dominates(result))
+        }
+        Kind::Invoke => result
+            .child(0)
+            .map(Expr::source)
+            .is_some_and(|lambda| matches!(lambda.kind(), Kind::Lambda(_)) && only_refuses(lambda)),
+        _ if result.is_call_to(crate::engine::ENSURES) => result.argument(0).is_some_and(always_denies),
+        _ => result.local_callee().is_some_and(|helper| only_refuses(helper.root())),
     }
 }
 
@@ -62,15 +94,15 @@ fn failure_before(result: Expr<'_>) -> Option<Expr<'_>> {
             _ => !truth && allows_outright && is_needed_for_the_answer(atom),
         })
     };
-    let by_case = result.cases().next().and_then(|(_, label)| label).filter(|label| is_failure(*label));
+    let by_case = result.case_labels().into_iter().find(|label| is_failure(*label));
     let by_branch = || {
-        let guard = result
-            .guards()
-            .next()
-            .filter(|guard| guard.condition.parent().is_some_and(|branch| branch.contains(result)))?;
-        let failed = match *result.kind() == Kind::Bool(true) {
-            true => guard.alternatives().into_iter().any(|way| fails(way, true)),
-            false => fails(guard, false),
+        let guard = result.guards().next()?;
+        let is_in_branch = guard.condition.parent().is_some_and(|branch| branch.contains(result));
+        // What is left when a pointer was null is, outside its own branch, the ordinary allow.
+        let failed = match (*result.kind() == Kind::Bool(true), is_in_branch) {
+            (true, true) => guard.alternatives().into_iter().any(|way| fails(way, true)),
+            (false, false) => false,
+            _ => fails(guard, false),
         };
         failed.then_some(guard.condition)
     };

@@ -2,6 +2,7 @@ use super::routers::routers;
 use crate::model::Expr;
 use crate::model::bus::Graph;
 use crate::rules::Reporter;
+use crate::syntax::Type;
 use crate::syntax::body::Kind;
 
 pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) {
@@ -25,20 +26,24 @@ pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) 
     }
 }
 
-/// A local array, initialised from stored state, whose elements hold a callable and which is then iterated.
+/// A local that is filled from stored state, and holds an array of callables by value.
 fn copies_callables(node: Expr<'_>) -> bool {
-    let Some((local, value)) = node.local().zip(node.child(0)).filter(|_| matches!(node.kind(), Kind::Declare(_)))
-    else {
-        return false;
+    let Some(local) = node.local().filter(|_| matches!(node.kind(), Kind::Declare(_))) else { return false };
+    let is_stored = |value: Expr<'_>| {
+        value.descendants().all(|part| part.name() != "MoveTemp")
+            && (value.peeled().receiver().is_some()
+                || matches!(value.peeled().kind(), Kind::Unary(_) | Kind::Index | Kind::Name(_)))
     };
-    let is_stored = !value.peeled().is_call_to(&["MoveTemp"])
-        && value.descendants().all(|part| part.name() != "MoveTemp")
-        && (value.peeled().receiver().is_some()
-            || matches!(value.peeled().kind(), Kind::Unary(_) | Kind::Index | Kind::Name(_)));
-    let is_copy = !local.is_element && !local.ty.is_reference() && !local.ty.is_raw_pointer();
-    is_copy
-        && is_stored
-        && node
-            .ty()
-            .is_some_and(|ty| node.function.file.expand(&ty).is_container() && node.function.file.holds_callable(&ty))
+    let file = node.function.file;
+    let is_array =
+        |ty: &Type| file.expand(ty).is_container() && !ty.head().ends_with("View") && file.holds_callable(ty);
+    let has_array = || {
+        node.ty().is_some_and(|ty| is_array(&ty))
+            || node.class().is_some_and(|class| class.members().any(|member| is_array(&member.field.ty)))
+    };
+    let is_copy = !local.is_element
+        && !local.ty.is_reference()
+        && node.ty().is_some_and(|ty| !ty.is_pointer())
+        && !local.ty.is_raw_pointer();
+    is_copy && node.assigned_values().chain(node.added_values()).any(is_stored) && has_array()
 }

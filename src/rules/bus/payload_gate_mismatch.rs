@@ -8,7 +8,12 @@ use crate::syntax::body::{Kind, Operator};
 pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) {
     for router in routers(graph.project) {
         let paths = delivery_paths(&router);
-        let Some(lenient) = paths.iter().flat_map(|path| path.calls_named(&[engine::SUBTYPE_TEST])).next() else {
+        let Some(lenient) = paths
+            .iter()
+            .flat_map(|path| path.callees_through(Expr::local_callee).take(12))
+            .flat_map(|(function, _)| function.calls_named(&[engine::SUBTYPE_TEST]))
+            .next()
+        else {
             continue;
         };
         for (test, sent, expected) in paths.iter().flat_map(|path| path.nodes()).filter_map(exact_type_test) {

@@ -44,7 +44,15 @@ fn silent_failure(function: Func<'_>) -> Option<Expr<'_>> {
     let complains = |node: Expr<'_>| node.is_log() || node.is_call() && engine::is_assert(node.name());
     function.returns().find_map(|exit| {
         let value = exit.child(0)?;
-        if is_empty(value.peeled()) {
+        let starts_empty =
+            || value.declaration().is_some_and(|local| local.child(0).is_none_or(|first| is_empty(first.peeled())));
+        let is_still_empty = || {
+            starts_empty()
+                && !value
+                    .mentions_of_local()
+                    .any(|mention| mention.is_before(exit) && mention.statement().kind() != &Kind::Return)
+        };
+        if is_empty(value.peeled()) || is_still_empty() {
             let is_heard = function.nodes().any(|node| {
                 complains(node)
                     && (node.dominates(exit) && node.is_conditional()
@@ -52,7 +60,7 @@ fn silent_failure(function: Func<'_>) -> Option<Expr<'_>> {
             });
             return (!is_heard && function.returns().count() > 1).then_some(exit);
         }
-        let starts_empty = value.declaration()?.child(0).is_none_or(|first| is_empty(first.peeled()));
+
         let mut stores = value.reassignments().peekable();
         let test = stores
             .peek()?
@@ -61,7 +69,9 @@ fn silent_failure(function: Func<'_>) -> Option<Expr<'_>> {
             .condition
             .parent()
             .filter(|test| *test.kind() == Kind::If && test.child(2).is_none())?;
-        (starts_empty && stores.all(|store| test.contains(store)) && !function.nodes().any(complains)).then_some(test)
+        let on_success = |node: Expr<'_>| test.child(1).is_some_and(|branch| branch.contains(node));
+        let is_heard = function.nodes().any(|node| complains(node) && !on_success(node));
+        (starts_empty() && stores.all(|store| test.contains(store)) && !is_heard).then_some(test)
     })
 }
 

@@ -1,6 +1,6 @@
 use super::routers::routers;
-use crate::model::Expr;
 use crate::model::bus::{Graph, Payload};
+use crate::model::{Expr, Member, Write};
 use crate::rules::Reporter;
 use crate::syntax::body::Kind;
 
@@ -38,7 +38,14 @@ fn may_be_null<'p>(ty: Expr<'p>, call: Expr<'p>) -> bool {
         && call.router_registration().is_some_and(|method| method.class.name() == call.function.owner())
         && !call.function.is_public();
     let is_tested = call.knows(&|atom, truth| truth && (atom.is_same_as(ty) || atom.is_same_as(source)));
-    *source.kind() == Kind::Null || (!source.is_call() && !is_only_forwarded && !is_tested)
+    let is_tested_when_stored = || {
+        let writers = source.own_member().map(Member::writers).unwrap_or_default();
+        let is_known = |write: &Write<'p>| {
+            write.values().any(|value| write.site.knows(&|atom, truth| truth && atom.is_same_as(value)))
+        };
+        !writers.is_empty() && writers.iter().all(is_known)
+    };
+    *source.kind() == Kind::Null || (!source.is_call() && !is_only_forwarded && !is_tested && !is_tested_when_stored())
 }
 
 /// Whether the router itself insists on a type.

@@ -2,66 +2,91 @@ use crate::engine;
 use crate::model::{Expr, Func, Placed};
 use crate::rules::names::has_word;
 use crate::rules::{Patch, Reporter};
-use crate::syntax::body::Kind;
+use crate::syntax::body::{Kind, Operator};
+
+/// Code that runs for a tag and then for each of its parents.
+#[derive(Clone, Copy)]
+struct Walk<'p> {
+    body: Expr<'p>,
+    cursor: Expr<'p>,
+    start: Expr<'p>,
+}
 
 pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>) {
     if !function.mentions_any(engine::TAG_PARENT_GETTERS) && !function.mentions(engine::TAG_ANCESTORS_GETTER) {
         return;
     }
-    for (walk, cursor, start) in function.nodes().filter(|node| *node.kind() == Kind::Loop).filter_map(parent_walk) {
-        let is_looked_up = |call: Expr<'p>| {
-            (call.is_call() || *call.kind() == Kind::Index)
-                && call.children().any(|key| key.local_id() == cursor.local_id())
-        };
-        let removals = walk.descendants().filter(|call| is_removal(*call));
-        for removal in removals.filter(|removal| !is_looked_up(*removal) && walk.descendants().any(is_looked_up)) {
-            let is_start = |key: &Expr<'p>| {
-                key.local_id() != cursor.local_id()
-                    && (key.is_same_as(start) || key.source().is_same_as(start.source()))
-            };
-            let Some(key) =
-                removal.arguments().chain(removal.receiver().into_iter().flat_map(Expr::descendants)).find(is_start)
-            else {
-                continue;
-            };
-            // It must take out what was found under the cursor: by that entry's id, or from the table that holds it.
-            let lookups = || walk.descendants().filter(|call| is_looked_up(*call));
-            let is_from_lookup = |value: Expr<'p>| value.derives_from(&|part| lookups().any(|lookup| lookup == part));
-            let is_same_table = |table: Expr<'p>| {
-                lookups()
-                    .filter_map(|lookup| lookup.child(0))
-                    .any(|looked_in| table.descendants().any(|part| part.is_same_as(looked_in)))
-            };
-            let is_of_that_entry =
-                removal.arguments().any(is_from_lookup) || removal.receiver().is_some_and(is_same_table);
-            if !is_of_that_entry || removal.receiver().is_some_and(is_from_lookup) {
-                continue;
-            }
-            let (found_under, removed_from) = (cursor.name(), key.spelling());
+    let loops = function.nodes().filter(|node| *node.kind() == Kind::Loop).filter_map(parent_walk);
+    for walk in loops.flat_map(|walk| walk.in_helpers().chain([walk])) {
+        for removal in walk.body.descendants().filter(|call| is_removal(*call)) {
+            let Some(key) = walk.wrong_key_of(removal) else { continue };
+            let (found_under, removed_from) = (walk.cursor.name(), key.spelling());
             report
                 .in_code(removal, format!("this entry was found under `{found_under}` and is removed from `{removed_from}`: for a parent tag it stays, and another listener may be removed instead"))
                 .subject(removal.name())
                 .help(format!("remove it from `{found_under}`"))
-                .related(cursor, "the loop walks up through the parents")
-                .patch(Patch::safe().replace(key, found_under));
+                .related(walk.cursor, "the loop walks up through the parents")
+                .patch(walk.body.contains(key).then(|| Patch::safe().replace(key, found_under)));
         }
     }
 }
 
-/// A loop over a tag's parents, with its variable and the tag that it starts from.
-fn parent_walk(walk: Expr<'_>) -> Option<(Expr<'_>, Expr<'_>, Expr<'_>)> {
-    let stepped = walk.descendants().filter_map(Expr::assignment).find_map(|(cursor, next)| {
+impl<'p> Walk<'p> {
+    fn is_cursor(self, value: Expr<'p>) -> bool {
+        [value, value.source()].iter().any(|part| part.local_id() == self.cursor.local_id())
+    }
+
+    fn is_start(self, value: Expr<'p>) -> bool {
+        !self.is_cursor(value) && (value.is_same_as(self.start) || value.source().is_same_as(self.start.source()))
+    }
+
+    fn takes_cursor(self, call: Expr<'p>) -> bool {
+        (call.is_call() || *call.kind() == Kind::Index) && call.children().any(|key| self.is_cursor(key))
+    }
+
+    /// The helpers of its file that are handed both tags.
+    fn in_helpers(self) -> impl Iterator<Item = Self> {
+        self.body.descendants().filter_map(move |call| {
+            let helper = call.helper().filter(|helper| helper.file == call.function.file)?;
+            let parameter = |position: Option<usize>| helper.uses_of_local(position? as u32).next();
+            Some(Self {
+                body: helper.root(),
+                cursor: parameter(call.arguments().position(|value| self.is_cursor(value)))?,
+                start: parameter(call.arguments().position(|value| self.is_start(value)))?,
+            })
+        })
+    }
+
+    /// The starting tag, where `removal` uses it to take out what was found under the cursor.
+    fn wrong_key_of(self, removal: Expr<'p>) -> Option<Expr<'p>> {
+        let lookups = || self.body.descendants().filter(move |call| self.takes_cursor(*call));
+        let is_from_lookup = |value: Expr<'p>| value.derives_from(&|part| lookups().any(|lookup| lookup == part));
+        let holder =
+            || removal.receiver().into_iter().flat_map(Expr::descendants).flat_map(|part| part.source().descendants());
+        let is_same_table =
+            || lookups().filter_map(|lookup| lookup.child(0)).any(|table| holder().any(|part| part.is_same_as(table)));
+        let are_equal = removal.knows(&|atom, truth| {
+            *atom.kind() == Kind::Binary(if truth { Operator::Equal } else { Operator::NotEqual })
+                && atom.children().any(|side| self.is_cursor(side))
+                && atom.children().any(|side| self.is_start(side))
+        });
+        let is_right = are_equal || self.takes_cursor(removal) || removal.receiver().is_some_and(is_from_lookup);
+        let is_of_that_entry = removal.arguments().any(is_from_lookup) || is_same_table();
+        removal.arguments().chain(holder()).find(|key| !is_right && is_of_that_entry && self.is_start(*key))
+    }
+}
+
+fn parent_walk(body: Expr<'_>) -> Option<Walk<'_>> {
+    let stepped = body.descendants().filter_map(Expr::assignment).find_map(|(cursor, next)| {
         let is_step = next.is_call_to(engine::TAG_PARENT_GETTERS)
             && next.children().any(|from| from.local_id().is_some() && from.local_id() == cursor.local_id());
-        is_step.then(|| Some((walk, cursor.declaration()?, cursor.declaration()?.child(0)?.peeled()))).flatten()
+        let cursor = cursor.declaration().filter(|_| is_step)?;
+        Some(Walk { body, cursor, start: cursor.child(0)?.peeled() })
     });
     stepped.or_else(|| {
-        let cursor = walk.child(0).filter(|first| first.local().is_some_and(|local| local.is_element))?;
-        Some((
-            walk,
-            cursor,
-            Some(cursor.child(0)?.source()).filter(|range| range.name() == engine::TAG_ANCESTORS_GETTER)?.receiver()?,
-        ))
+        let cursor = body.child(0).filter(|first| first.local().is_some_and(|local| local.is_element))?;
+        let range = Some(cursor.child(0)?.source()).filter(|range| range.name() == engine::TAG_ANCESTORS_GETTER)?;
+        Some(Walk { body, cursor, start: range.receiver()? })
     })
 }
 
