@@ -152,3 +152,23 @@ fn an_interrupt_while_writing_loses_nothing() {
         assert!(names.iter().all(|name| sandbox.read(&format!("Source/Game/{name}.cpp")).contains(GOOD)));
     }
 }
+
+#[test]
+fn patches_that_overlap_are_applied_in_rounds() {
+    let sandbox = Sandbox::project();
+    let listen =
+        |tag: &str| format!("\tUGameplayMessageSubsystem::Get(this).RegisterListener({tag}, this, &ABell::OnNews);\n");
+    sandbox.write(
+        "Source/Game/Bell.h",
+        "#pragma once\n\nUCLASS()\nclass ABell : public AActor\n{\n\tGENERATED_BODY()\n\tvoid Watch();\n};\n",
+    );
+    sandbox.write(
+        "Source/Game/Bell.cpp",
+        format!("#include \"Bell.h\"\n\nvoid ABell::Watch()\n{{\n{}{}}}\n", listen("Dawn"), listen("Dusk")),
+    );
+    let fix = ["fix", "--all", "--unsafe", "--select", "NA-18"];
+    sandbox.uelint(&[&fix[..], &["--dry-run"]].concat()).says("1 overlapping patch must wait");
+    sandbox.uelint(&fix).exits(0).says("mended 2 findings");
+    let source = sandbox.read("Source/Game/Bell.cpp");
+    assert_eq!((source.matches("ABell::EndPlay").count(), source.matches(".Unregister();").count()), (1, 2));
+}
