@@ -8,6 +8,8 @@ mod config;
 mod engine;
 #[path = "../../src/error.rs"]
 mod error;
+#[path = "../../src/finding.rs"]
+mod finding;
 #[path = "../../src/facts/ini.rs"]
 mod ini;
 #[path = "../../src/syntax/tests/invariants.rs"]
