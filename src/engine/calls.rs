@@ -35,6 +35,7 @@ pub(crate) const ADDERS: &[&str] = &[
     "Add", "AddUnique", "Emplace", "Push", "Insert", "Append", "Enqueue", "FindOrAdd", "Add_GetRef", "Emplace_GetRef",
     "AddDefaulted", "AddDefaulted_GetRef", "AddZeroed", "AddTag", "AppendTags",
 ];
+pub(crate) const RESIZERS: &[&str] = &["SetNum", "SetNumZeroed", "SetNumUninitialized", "Init"];
 pub(crate) const CLEARERS: &[&str] = &["Empty", "Reset"];
 
 /// Methods of the engine's containers and value types that change them.
@@ -42,8 +43,8 @@ pub(crate) fn is_mutator(name: &str) -> bool {
     ADDERS.contains(&name)
         || CLEARERS.contains(&name)
         || name.starts_with("Remove")
-        || name.starts_with("SetNum")
-        || matches!(name, "Pop" | "Init" | "Sort" | "Swap" | "Dequeue")
+        || RESIZERS.contains(&name)
+        || matches!(name, "Pop" | "Sort" | "Swap" | "Dequeue")
 }
 
 /// Takes the class, the property and its new value.

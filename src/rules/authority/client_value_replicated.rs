@@ -1,14 +1,15 @@
+use crate::engine;
 use crate::finding::Level;
-use crate::model::Func;
 use crate::model::taint::ClientValue;
+use crate::model::{Expr, Func, Write};
 use crate::rules::Reporter;
 use crate::rules::names::has_word;
 use crate::survey::RpcKind;
+use crate::syntax::body::Kind;
 
 pub(in crate::rules) fn check<'p>(rpc: Func<'p>, report: &mut Reporter<'p>) {
     // No client owns the game state, so none can call its RPCs.
-    if rpc.rpc_kind() != Some(RpcKind::Server) || rpc.is_in_any(&[crate::engine::GAME_STATE, crate::engine::GAME_MODE])
-    {
+    if rpc.rpc_kind() != Some(RpcKind::Server) || rpc.is_in_any(&[engine::GAME_STATE, engine::GAME_MODE]) {
         return;
     }
     let is_intent = |value: &ClientValue<'_>| value.ty().is("bool") || value.ty().is_enum();
@@ -16,12 +17,10 @@ pub(in crate::rules) fn check<'p>(rpc: Func<'p>, report: &mut Reporter<'p>) {
         let (name, is_number, is_struct) = (sent.name(), sent.ty().is_number(), sent.is_project_struct());
         let stored = sent.with_helpers().into_iter().find_map(|value| {
             let writes = value.function.replicated_writes();
-            let is_bounded_after = |write: &crate::model::Write<'p>| {
-                writes.iter().any(|later| {
-                    later.member == write.member
-                        && write.site.is_before(later.site)
-                        && later.values().any(|it| it.is_call_to(crate::engine::BOUNDING_CALLS))
-                })
+            let is_bounded_after = |write: &Write<'p>| {
+                writes
+                    .iter()
+                    .any(|later| later.member == write.member && write.site.is_before(later.site) && is_a_cap(*later))
             };
             Some((
                 *writes
@@ -39,4 +38,14 @@ pub(in crate::rules) fn check<'p>(rpc: Func<'p>, report: &mut Reporter<'p>) {
             .path(&path)
             .related(write.site, "stored here");
     }
+}
+
+/// A clamp, or a store under a test that the member has gone too far.
+fn is_a_cap(write: Write<'_>) -> bool {
+    let compares_it = |test: Expr<'_>| {
+        matches!(test.kind(), Kind::Binary(operator) if operator.is_ordering())
+            && test.descendants().any(|part| part.name() == write.member.name())
+    };
+    write.values().any(|value| value.is_call_to(engine::BOUNDING_CALLS))
+        || write.site.guards().next().is_some_and(|guard| guard.truth && compares_it(guard.condition))
 }

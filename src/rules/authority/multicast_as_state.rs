@@ -89,10 +89,10 @@ fn stored_argument<'p>(function: Func<'p>, is_sent: &dyn Fn(usize) -> bool, dept
             && !has_word(write.member.name(), TRANSIENT)
             && !has_word(write.member.field.ty.class(), TRANSIENT)
     };
-    let own = function
-        .writes()
-        .find(|write| is_lasting(write) && write.values().any(is_argument))
-        .filter(|_| !function.mentions_any(engine::TIMER_CALLS) && !function.mentions_any(engine::MONTAGE_WORDS));
+    let own = function.writes().find(|write| is_lasting(write) && write.values().any(is_argument)).filter(|_| {
+        !function.mentions_any(engine::TIMER_CALLS)
+            && !function.with_helpers().take(3).any(|helper| helper.mentions_any(engine::MONTAGE_WORDS))
+    });
     own.or_else(|| {
         function.calls().filter(|_| depth > 0).find_map(|call| {
             let sent: Vec<bool> = call.arguments().map(is_argument).collect();

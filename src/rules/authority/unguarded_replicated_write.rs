@@ -51,7 +51,8 @@ pub(in crate::rules) fn check<'p>(function: Func<'p>, report: &mut Reporter<'p>)
             Some(origin),
         ),
         _ if (front.is_none() && origins.iter().any(|origin| !origin.path.steps.is_empty()))
-            || first.member.is_predicted() =>
+            || first.member.is_predicted()
+            || is_spare_setter(function) =>
         {
             (
                 Level::Note,
@@ -110,6 +111,20 @@ fn is_open_front(origin: &Origin<'_>) -> bool {
         && matches!(origin.path.steps[..], [call] if call.helper().is_some() && call.deferral().is_none())
 }
 
+/// Only C++ can call it and none does, in a class that leaves the test to the callers of its other setters.
+fn is_spare_setter(function: Func<'_>) -> bool {
+    let relies_on_callers = |sibling: Func<'_>| {
+        sibling.is_public()
+            && sibling.seat().is_none()
+            && sibling.replicated_writes().into_iter().any(is_unguarded)
+            && sibling.uses().next().is_some()
+    };
+    !function.is_open_to_blueprints()
+        && !function.is_virtual()
+        && function.uses().next().is_none()
+        && function.class().is_some_and(|class| class.functions().into_iter().any(relies_on_callers))
+}
+
 fn is_exempt(function: Func<'_>) -> bool {
     let is_container = function.class().is_none_or(|class| class.declaration.is_struct);
     let has_own_rules = function.is_in(engine::ATTRIBUTE_SET) || function.is_in_any(engine::CHEAT_CLASSES);
@@ -128,8 +143,11 @@ fn is_deliberate<'p>(write: Write<'p>, origin: &Origin<'p>) -> bool {
         && !start.is_tick()
         && origin.path.steps.iter().all(|step| step.is_call());
     let is_random = write.values().any(|value| value.derives_from(&|part| part.name().contains("Rand")));
-    let gives_same_result =
-        (write.replaces() || write.site.is_call_to(engine::CLEARERS) || write.site.is_conditional()) && !is_random;
+    let gives_same_result = (write.replaces()
+        || write.site.is_call_to(engine::CLEARERS)
+        || write.site.is_call_to(engine::RESIZERS)
+        || write.site.is_conditional())
+        && !is_random;
     let tells_machines_apart = |site: Expr<'p>| {
         site.function.nodes().any(|other| {
             other.is_discarded() && !other.is_log() && (other.is_server_guarded() || other.is_local_guarded())

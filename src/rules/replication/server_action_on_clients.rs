@@ -96,8 +96,10 @@ fn is_cushioned(call: Expr<'_>) -> bool {
         return !is_used_untested(call);
     }
     let Some(victim) = call.damage_amount().and(call.receiver().or_else(|| call.argument(0))) else { return false };
+    let hits_an_area = engine::DAMAGE_ORIGINS.iter().any(|(name, _)| *name == call.name());
     let may_be_hit = |handler: &Func<'_>| {
-        victim.class().is_none_or(|class| class.family().any(|relative| relative.name() == handler.owner()))
+        hits_an_area
+            || victim.class().is_none_or(|class| class.family().any(|relative| relative.name() == handler.owner()))
     };
     let handlers = call
         .project()
