@@ -17,6 +17,8 @@ use crate::syntax::declarations::{ClassDeclaration, Definition, Words};
 pub(crate) enum Key<'a> {
     /// An identifier or a tag-like string in code, or a listed tag.
     Word(u32),
+    /// A word after a `->`.
+    Reached(u32),
     AssetName(u32),
     Class(&'a str),
     Derived(&'a str),
@@ -133,7 +135,8 @@ fn cpp_items(facts: &CppFacts) -> Vec<Item> {
         let is_notify = function.signature.name.starts_with(engine::NOTIFY_PREFIX);
         let markers =
             [marker(is_notify, Marker::Networking), marker(function.may_be_accessor(), Marker::AccessorCandidate)];
-        item(digest, words(&function.words).chain(own).chain(markers.into_iter().flatten()))
+        let reached = function.reached.hashes().iter().copied().map(Key::Reached);
+        item(digest, words(&function.words).chain(reached).chain(own).chain(markers.into_iter().flatten()))
     });
     let classes = declared.classes.iter().zip(class_digests).map(|(class, digest)| {
         let properties = class.fields.iter().filter(|field| field.is_replicated()).map(|field| &field.name);

@@ -189,12 +189,23 @@ fn storage_of(target: Expr<'_>, aliases: u32) -> Option<(Member<'_>, bool, bool)
 }
 
 impl<'p> Member<'p> {
+    /// The functions of its class and subclasses that name it, and those that name it after a `->`, in path order.
+    /// They are not looked up by the bare word, since a name like `Handle` is in half the project.
+    pub fn possible_users(self) -> Vec<Func<'p>> {
+        let heirs = self.class.descendants().into_iter().chain([self.class]).flat_map(Class::functions);
+        let files = self.class.file.project.files_with(Key::Reached(crate::source::name_hash(self.name())));
+        let others = files.flat_map(super::File::functions).filter(|function| function.reaches(self.name()));
+        let mut users: Vec<_> = heirs.filter(|function| function.mentions(self.name())).chain(others).collect();
+        users.sort_by_key(|function| function.id());
+        users.dedup();
+        users
+    }
+
     /// Every write to it in the project, constructors aside.
     pub fn writers(self) -> Vec<Write<'p>> {
-        let functions = self.class.file.project.functions_mentioning(self.name());
-        let may_write = |function: &Func<'_>| function.is_in(self.class.name()) || function.reaches(self.name());
-        functions
-            .filter(|function| !function.is_constructor() && may_write(function))
+        self.possible_users()
+            .into_iter()
+            .filter(|function| !function.is_constructor())
             .flat_map(Func::writes)
             .filter(|write| write.member == self)
             .collect()

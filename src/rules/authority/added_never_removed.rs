@@ -126,7 +126,12 @@ fn is_ever_removed<'p>(member: Member<'p>, listener: &Endpoint<'p>) -> bool {
                     || node.parent().is_some_and(|it| *it.kind() == Kind::Return))
         })
     };
-    let mut users = member.class.file.project.functions_mentioning(member.name()).filter(|function| {
+    // A struct's fields are also reached with a dot.
+    let candidates = match member.class.declaration.is_struct {
+        true => member.class.file.project.functions_mentioning(member.name()).collect(),
+        false => member.possible_users(),
+    };
+    let mut users = candidates.into_iter().filter(|function| {
         function.is_in(member.class.name())
             || function.nodes().any(|node| node.name() == member.name() && node.member() == Some(member))
     });
