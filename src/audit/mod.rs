@@ -93,7 +93,7 @@ fn perform(options: &Options, mode: &Mode, survey: Option<&mut Survey>) -> Resul
     if has_baseline {
         crate::baseline::apply(&mut outcome)?;
         outcome.findings.retain(|finding| selection.covers(&finding.location.path));
-    } else if options.baseline && matches!(mode, "staged" | "worktree") && !outcome.findings.is_empty() {
+    } else if options.baseline && matches!(mode, "staged" | "worktree") {
         crate::baseline::apply_to_imports(&mut outcome, |path| {
             changes.iter().all(|change| change.old_path(path).is_none())
         })?;

@@ -110,7 +110,7 @@ pub(crate) const FIRST_PLAYER_GETTERS: &[&str] = &[
 pub(crate) const TIMER_CALLS: &[&str] = &["SetTimer", "SetTimerForNextTick"];
 pub(crate) const TIMER_CLEARER: &str = "ClearTimer";
 pub(crate) const TIMER_DELEGATE: &str = "FTimerDelegate";
-pub(crate) const INPUT_BINDERS: &[&str] = &["BindAction", "BindAxis", "BindKey", "BindNativeAction"];
+pub(crate) const INPUT_BINDERS: &[&str] = &["BindAction", AXIS_BINDER, "BindKey", "BindNativeAction"];
 pub(crate) const DYNAMIC_BINDERS: &[&str] = &["AddDynamic", "AddUniqueDynamic", "BindDynamic"];
 /// These take an object, and then its method's name as text.
 pub(crate) const BY_NAME_BINDERS: &[&str] = &["BindUFunction", "AddUFunction", "CreateUFunction"];

@@ -43,7 +43,7 @@ pub(crate) const SERVER_HOOKS: &[&str] = &[
     "LifeSpanExpired", "SpawnDefaultController", "Reset",
 ];
 /// Those of them whose names projects also give to methods of their own.
-pub(crate) const COMMON_HOOK_NAMES: &[&str] = &["TakeDamage", "Reset"];
+pub(crate) const COMMON_HOOK_NAMES: &[&str] = &[super::TAKE_DAMAGE, "Reset"];
 
 /// Called for a player at this machine.
 pub(crate) const LOCAL_PLAYER_HOOKS: &[&str] =
@@ -267,7 +267,7 @@ pub(crate) const PARENT_CALLS: &[ParentCall] = &[
         loses: "its Blueprint's Construct event does not fire",
     },
     ParentCall {
-        hook: "NativeDestruct",
+        hook: NATIVE_DESTRUCT,
         parameters: 0,
         of: &["UUserWidget"],
         is_vital: false,

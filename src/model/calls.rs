@@ -212,6 +212,11 @@ impl<'p> Func<'p> {
         stored.iter().map(move |&id| Use { site: Expr::from_id(self.project(), id) })
     }
 
+    /// The calls that arm a timer to run it.
+    pub fn timers(self) -> impl Iterator<Item = Expr<'p>> {
+        self.uses().filter_map(|used| if let Deferral::Timer(timer) = used.deferral()? { Some(timer) } else { None })
+    }
+
     fn uses_as(self, name: &str) -> Vec<StoredUse> {
         let project = self.project();
         let cell =

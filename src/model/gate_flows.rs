@@ -2,7 +2,7 @@
 
 use super::gates::{Gate, Wait};
 use super::player_data::{Awaited, EntryPoint};
-use super::{Deferral, Expr, Func, Member, Seat, Write};
+use super::{Expr, Func, Member, Seat, Write};
 use crate::engine;
 use crate::survey::{Flow, FlowVerdict, Starved};
 use crate::syntax::body::Kind;
@@ -209,9 +209,7 @@ impl<'p> Gate<'p> {
             other != self.function
                 && other.mentions(handle.name())
                 && other.mentions(engine::TIMER_CLEARER)
-                && other.uses().any(
-                    |used| matches!(used.deferral(), Some(Deferral::Timer(timer)) if !self.retries.contains(&timer)),
-                )
+                && other.timers().any(|timer| !self.retries.contains(&timer))
         })
     }
 

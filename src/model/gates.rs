@@ -214,7 +214,7 @@ impl<'p> Func<'p> {
             };
             let by_value = self.returns().filter_map(|exit| {
                 let value = exit.child(0).filter(|value| !value.is_literal())?;
-                let when_true = super::Guard { condition: value, truth: true, is_assert: false };
+                let when_true = super::Guard::assuming(value);
                 when_true.proves(&|atom, truth| truth && is_controller(atom)).then(|| (value, exit.is_role_aware()))
             });
             return refusals.filter_map(demand).chain(by_value).collect();

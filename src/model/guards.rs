@@ -148,11 +148,7 @@ impl<'p> Expr<'p> {
         let involves = |input: Self| input.derives_from(is_value);
         match self.kind() {
             Kind::Local(_) if self.only_value().is_none() && (truth || self.ty().is_some_and(|ty| ty.is("bool"))) => {
-                let own_guards = |store: Self| {
-                    store
-                        .guards()
-                        .filter(move |guard| guard.condition.parent().is_some_and(|branch| branch.contains(store)))
-                };
+                let own_guards = |store: Self| store.guards().filter(move |guard| guard.encloses(store));
                 involves(self) || self.reassignments().flat_map(own_guards).any(|guard| involves(guard.condition))
             }
             Kind::Invoke => involves(self),
@@ -280,6 +276,11 @@ impl<'p> Func<'p> {
 }
 
 impl<'p> Guard<'p> {
+    /// What is known where `condition` is true.
+    pub fn assuming(condition: Expr<'p>) -> Self {
+        Self { condition, truth: true, is_assert: false }
+    }
+
     pub fn proves(self, evidence: Evidence<'_, 'p>) -> bool {
         self.condition.proof(self.truth, evidence, MAX_STEPS) == Proof::Found
     }
@@ -302,6 +303,11 @@ impl<'p> Guard<'p> {
             true => self.condition.children().flat_map(|condition| Self { condition, ..self }.alternatives()).collect(),
             false => vec![self],
         }
+    }
+
+    /// Whether `node` lies in its own statement, and not after an early exit.
+    pub fn encloses(self, node: Expr<'p>) -> bool {
+        self.condition.parent().is_some_and(|branch| branch.contains(node))
     }
 
     pub fn is_loop_condition(self) -> bool {

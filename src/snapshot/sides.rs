@@ -53,9 +53,9 @@ impl Sides {
 
     pub fn staged(workspace: &Workspace) -> Result<Self> {
         let repository = Repository::open(workspace)?;
-        let (unmerged, staged): (Vec<_>, Vec<_>) = repository.index.iter().cloned().partition(|file| file.is_unmerged);
-        let unmerged = unmerged.iter().map(|file| Entry::unreadable(&file.path, "it has a merge conflict")).collect();
-        Ok(Self::of(repository.snapshot(&staged, unmerged), repository.parents()?))
+        let unmerged = repository.index.iter().filter(|file| file.is_unmerged);
+        let unmerged = unmerged.map(|file| Entry::unreadable(&file.path, "it has a merge conflict")).collect();
+        Ok(Self::of(repository.snapshot(&repository.index, unmerged), repository.parents()?))
     }
 
     pub fn work_tree(workspace: &Workspace) -> Result<Self> {
@@ -123,11 +123,12 @@ impl<'a> Repository<'a> {
             .snapshot(&clean, unstaged.iter().filter_map(|path| disk::entry_at(&self.workspace.root, path)).collect()))
     }
 
-    fn snapshot(&self, tracked: &[Tracked], others: Vec<Entry>) -> Snapshot {
+    /// An entry of `overrides` takes the place of the tracked file at its path.
+    fn snapshot(&self, tracked: &[Tracked], overrides: Vec<Entry>) -> Snapshot {
         let entries = tracked.iter().filter_map(|file| Some(self.entry(file, file.blob?)));
         Snapshot::new(
             self.workspace.root.clone(),
-            entries.chain(others).chain(self.submodules.iter().cloned()).collect(),
+            overrides.into_iter().chain(entries).chain(self.submodules.iter().cloned()).collect(),
             Some(Arc::clone(&self.git)),
         )
     }

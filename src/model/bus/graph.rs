@@ -144,6 +144,12 @@ impl<'p> Graph<'p> {
         })
     }
 
+    /// The endpoints on the child channels of `channel`, however deep.
+    pub fn below<'g>(&'g self, channel: &str) -> impl Iterator<Item = &'g Endpoint<'p>> + use<'g, 'p> {
+        let channel = channel.to_lowercase();
+        self.by_channel.range(format!("{channel}.")..format!("{channel}/")).flat_map(|(_, it)| self.pick(Some(it)))
+    }
+
     /// The endpoints of the other role that a message passes to or comes from.
     pub fn peers(&self, endpoint: &Endpoint<'p>) -> Vec<&Endpoint<'p>> {
         let Some(channel) = endpoint.channel.as_ref().map(|channel| channel.to_lowercase()) else { return Vec::new() };
@@ -153,11 +159,7 @@ impl<'p> Graph<'p> {
                 .flat_map(|(dot, _)| self.pick(self.by_channel.get(&channel[..dot])))
                 .filter(|it| it.is_partial)
                 .collect(),
-            Role::Listen if endpoint.is_partial => self
-                .by_channel
-                .range(format!("{channel}.")..format!("{channel}/"))
-                .flat_map(|(_, it)| self.pick(Some(it)))
-                .collect(),
+            Role::Listen if endpoint.is_partial => self.below(&channel).collect(),
             Role::Listen => Vec::new(),
         };
         self.pick(self.by_channel.get(&channel))

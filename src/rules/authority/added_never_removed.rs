@@ -20,9 +20,6 @@ pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) 
         .filter(|(listener, call)| !listener.bus.drops_dead_listeners && !outlives_the_bus(call.function))
     {
         let fate = listener.call.filter(|inner| *inner != call && !matches!(fate_of(*inner, 2), Fate::Handled if inner.parent().is_some_and(|it| *it.kind() == Kind::Return))).map_or_else(|| fate_of(call, 2), |inner| fate_of(inner, 2));
-        if is_removed_by_owner(listener, call) {
-            continue;
-        }
         let (channel, owner) = (listener.quoted_channel(), call.function.owner());
         let problem = match fate {
             Fate::Dropped => "its handle is dropped".to_owned(),
@@ -31,6 +28,9 @@ pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) 
             }
             _ => continue,
         };
+        if is_removed_by_owner(listener, call) {
+            continue;
+        }
         report
             .in_code(call, format!("this listener of {channel} is never removed, because {problem}: it stays on the bus after `{owner}` is gone, and each new one adds another"))
             .subject(listener.channel_name().to_lowercase())

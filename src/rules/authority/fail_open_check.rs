@@ -97,9 +97,9 @@ fn failure_before(result: Expr<'_>) -> Option<Expr<'_>> {
     let by_case = result.case_labels().into_iter().find(|label| is_failure(*label));
     let by_branch = || {
         let guard = result.guards().next()?;
-        let is_in_branch = guard.condition.parent().is_some_and(|branch| branch.contains(result));
+
         // What is left when a pointer was null is, outside its own branch, the ordinary allow.
-        let failed = match (*result.kind() == Kind::Bool(true), is_in_branch) {
+        let failed = match (*result.kind() == Kind::Bool(true), guard.encloses(result)) {
             (true, true) => guard.alternatives().into_iter().any(|way| fails(way, true)),
             (false, false) => false,
             _ => fails(guard, false),
@@ -107,7 +107,7 @@ fn failure_before(result: Expr<'_>) -> Option<Expr<'_>> {
         failed.then_some(guard.condition)
     };
     let by_value = || {
-        let ways = Guard { condition: result, truth: true, is_assert: false }.alternatives();
+        let ways = Guard::assuming(result).alternatives();
         ways.iter().find(|way| ways.len() > 1 && fails(**way, true)).map(|way| way.condition)
     };
     by_case.or_else(by_branch).or_else(by_value)

@@ -1,5 +1,5 @@
 use crate::engine;
-use crate::model::{Class, Deferral, Expr, Func, Write};
+use crate::model::{Class, Expr, Func, Write};
 use crate::rules::Reporter;
 use crate::rules::names::has_word;
 use crate::survey::RpcKind;
@@ -42,16 +42,12 @@ pub(in crate::rules) fn check<'p>(multicast: Func<'p>, report: &mut Reporter<'p>
 fn is_sent_continually(multicast: Func<'_>) -> bool {
     multicast.uses().any(|used| {
         used.caller().callers_through(|used| used.is_immediate()).take(6).any(|path| {
-            (path.start.is_tick() || is_on_a_loop(path.start))
+            (path.start.is_tick() || path.start.timers().any(Expr::is_looping_timer))
                 && path
                     .ending_in(used.site)
                     .all(|step| step.guards().all(|guard| guard.condition.derives_from(&Expr::is_role_test)))
         })
     })
-}
-
-fn is_on_a_loop(function: Func<'_>) -> bool {
-    function.uses().any(|used| matches!(used.deferral(), Some(Deferral::Timer(timer)) if timer.is_looping_timer()))
 }
 
 fn stored_argument<'p>(function: Func<'p>, is_sent: &dyn Fn(usize) -> bool, depth: u32) -> Option<Write<'p>> {

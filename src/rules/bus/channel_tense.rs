@@ -42,8 +42,7 @@ pub(in crate::rules) fn check<'p>(graph: &Graph<'p>, report: &mut Reporter<'p>) 
 
 /// Child tags do not move with their parent, so its listeners would stop hearing them.
 fn has_children(graph: &Graph<'_>, channel: &str) -> bool {
-    let children = format!("{channel}.*");
-    graph.endpoints.iter().any(|endpoint| matches_wildcard(&children, endpoint.channel_name()))
+    graph.below(channel).next().is_some()
 }
 
 /// Assets hold the old string, so a tag's rename needs a redirect.

@@ -5,14 +5,14 @@ use crate::rules::names::words_in;
 /// Orders wherever they lead.
 const VERBS: &[&str] = &[
     "accept", "acquire", "activate", "add", "adjust", "allow", "announce", "append", "apply", "assign", "attach",
-    "begin", "buy", "calculate", "cancel", "clear", "close", "deduct", "deliver", "dequeue", "emit", "enqueue",
-    "generate", "populate", "recalculate", "reduce", "rename", "replace", "spend", "subtract", "validate", "withdraw",
-    "consume", "create", "deactivate", "decrease", "decrement", "delete", "despawn", "destroy", "detach", "disable",
-    "discover", "dismiss", "do", "enable", "equip", "execute", "fetch", "find", "get", "give", "go", "grant", "hide",
-    "increase", "increment", "initialize", "insert", "invoke", "make", "modify", "notify", "open", "perform", "play",
-    "refresh", "register", "remove", "request", "restart", "restore", "resume", "retrieve", "revoke", "select", "sell",
-    "send", "show", "spawn", "start", "stop", "submit", "take", "tell", "toggle", "try", "unequip", "unlock",
-    "unregister", "update",
+    "begin", "buy", "calculate", "cancel", "clear", "close", "consume", "create", "deactivate", "decrease",
+    "decrement", "deduct", "delete", "deliver", "dequeue", "despawn", "destroy", "detach", "disable", "discover",
+    "dismiss", "do", "emit", "enable", "enqueue", "equip", "execute", "fetch", "find", "generate", "get", "give", "go",
+    "grant", "hide", "increase", "increment", "initialize", "insert", "invoke", "make", "modify", "notify", "open",
+    "perform", "play", "populate", "recalculate", "reduce", "refresh", "register", "remove", "rename", "replace",
+    "request", "restart", "restore", "resume", "retrieve", "revoke", "select", "sell", "send", "show", "spawn",
+    "spend", "start", "stop", "submit", "subtract", "take", "tell", "toggle", "try", "unequip", "unlock", "unregister",
+    "update", "validate", "withdraw",
 ];
 /// Alone these are as often nouns, or their own past. With an object they are orders.
 const VERBS_WITH_AN_OBJECT: &[&str] = &[
